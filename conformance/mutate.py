@@ -1,0 +1,174 @@
+#!/usr/bin/env python3
+"""Derives cases from valid objects by small mistakes, with a real server's answers.
+
+usage: mutate.py create|update SETTINGS_JSON SEED TRIES BASES.yaml [--every] > cases.jsonl
+At most a few cases per distinct answer are kept, so rare rules weigh as much as common ones.
+With --every all are kept, for score.py to look for disagreements.
+"""
+
+import collections
+import copy
+import json
+import random
+import re
+import sys
+
+import yaml
+
+import record
+from apiserver import ApiServer, Etcd
+
+WORDS = ["", "Bad_Value", "has space", "-edge", "a.b", "x" * 64, "y" * 254, "../up", "/abs", "8080",
+         "a/b/c", "*", "other", "10.0.0.300", "010.0.0.1", "127.0.0.1", "fd00::1", "10.0.0.1/8",
+         "150%", "café", "None", "1abc", "system-x", "kubernetes.io/x"]
+NUMBERS = [-1, 0, 1, 2, 101, 512, 65536, 86401, 2**31 - 1]
+QUANTITIES = ["0", "-1", "1m", "1.5", "3", "100Gi", "1GB", "1e3", 2]
+OWNED = {"apiVersion", "kind", "status", "managedFields", "resourceVersion", "uid", "selfLink",
+         "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "generation"}
+
+
+class Mutator:
+    def __init__(self, server, rng):
+        self.rng = rng
+        self.types = server.call("GET", "/openapi/v2")[1]["definitions"]
+        self.kinds = {
+            (f"{g['group']}/{g['version']}".lstrip("/"), g["kind"]): schema
+            for schema in self.types.values()
+            for g in schema.get("x-kubernetes-group-version-kind", [])
+        }
+
+    def resolve(self, schema):
+        name = schema.get("$ref", "").rpartition("/")[2]
+        return {**self.types[name], "name": name} if name else schema
+
+    def sites(self, value, schema, top=0):
+        """Every (holder, key, schema) where a value stands or could stand."""
+        schema = self.resolve(schema)
+        if isinstance(value, list):
+            children = dict.fromkeys(range(len(value)), schema.get("items", {}))
+        elif isinstance(value, dict):
+            children = schema.get("properties") or dict.fromkeys(value, schema.get("additionalProperties", {}))
+        else:
+            return
+        for key, child in children.items():
+            if key in OWNED and (top == 0 or schema.get("name", "").endswith("ObjectMeta")):
+                continue
+            yield value, key, self.resolve(child)
+            if isinstance(value, list) or key in value:
+                yield from self.sites(value[key], child, top + 1)
+
+    def invent(self, schema, odd, depth=0):
+        schema, pick = self.resolve(schema), self.rng.choice
+        name, kind = schema.get("name", ""), schema.get("type")
+        if name.endswith("Quantity"):
+            return pick(QUANTITIES) if odd else "1"
+        if name.endswith("IntOrString"):
+            return pick(WORDS + NUMBERS) if odd else 1
+        if name.endswith("Time"):
+            return "2026-01-01T00:00:00.000000Z"
+        if kind == "string":
+            named = schema.get("enum") or re.findall(r"[\"`']([A-Z][A-Za-z]+)[\"`']", schema.get("description", ""))
+            if named and (not odd or self.rng.random() < 0.6):
+                return pick(named)
+            return pick(WORDS) if odd else "item"
+        if kind == "integer":
+            return pick(NUMBERS) if odd else 1
+        if kind == "boolean":
+            return pick([True, True, False])
+        if kind == "array":
+            return [self.invent(schema["items"], odd, depth + 1)]
+        if "additionalProperties" in schema:
+            return {pick(WORDS[1:]) if odd else "cpu": self.invent(schema["additionalProperties"], False)}
+        fields = {k: v for k, v in schema.get("properties", {}).items() if k not in OWNED - {"kind"}}
+        chosen = [k for k in fields if k in schema.get("required", []) or (depth < 3 and self.rng.random() < 1.3 / len(fields))]
+        return {k: self.invent(fields[k], odd and self.rng.random() < 0.4, depth + 1) for k in chosen}
+
+    def mutate(self, obj):
+        rng = self.rng
+        sites = list(self.sites(obj, self.kinds[obj["apiVersion"], obj["kind"]]))
+        present = [s for s in sites if isinstance(s[0], list) or s[1] in s[0]]
+        absent = [s for s in sites if isinstance(s[0], dict) and s[1] not in s[0]]
+        if absent and rng.random() < 0.35:
+            holder, key, schema = rng.choice(absent)
+            holder[key] = self.invent(schema, rng.random() < 0.45)
+            return
+        holder, key, schema = rng.choice(present)
+        value, roll = holder[key], rng.random()
+        if roll < 0.2:
+            del holder[key]
+        elif roll < 0.21:
+            holder[key] = "80" if isinstance(value, int) else 7
+        elif roll < 0.3 and isinstance(holder, dict):
+            unknown = rng.random() < 0.15 or "properties" in schema
+            holder[f"{key}s" if unknown else rng.choice(WORDS[1:])] = holder.pop(key)
+        elif isinstance(value, list) and value and roll < 0.75:
+            value.append(copy.deepcopy(rng.choice(value)))
+        elif isinstance(value, bool):
+            holder[key] = not value
+        elif isinstance(value, str) and roll < 0.42:
+            holder[key] = rng.choice([value.swapcase(), value + " ", value + "x", value[:-1]])
+        else:
+            holder[key] = self.invent(schema, True) if schema else "other"
+
+
+def signature(kind, expect):
+    if "message" in expect:
+        return (kind, expect["code"]), 2
+    marks = [(e["field"], e["reason"], e["message"].rpartition(": ")[2][:30]) for e in expect.get("errors", [])]
+    marks += expect.get("dropped", []) + [w[:50] for w in expect.get("warnings", [])]
+    marks = {re.sub(r"\[[^\]]*\]", "[]", str(m) if isinstance(m, str) else " ".join(m)) for m in marks}
+    return (kind, tuple(sorted(marks))), 2 if marks else 40
+
+
+def main(mode, settings, seed, tries, bases, every=None):
+    settings, rng = json.loads(settings), random.Random(seed)
+    objects = [o for o in yaml.safe_load_all(open(bases)) if o]
+    seen, kept = set(), collections.Counter()
+    with Etcd() as etcd, ApiServer(etcd, settings) as server:
+        mutator = Mutator(server, rng)
+        objects = [o for o in objects if (o["apiVersion"], o["kind"]) in mutator.kinds]
+        weights = [len(json.dumps(o)) for o in objects]
+        for base, weight in zip(objects, weights):
+            old = None
+            if mode == "update":
+                try:
+                    old = record.store(server, base)
+                except record.Unrecordable:
+                    continue
+            elif (answer := record.create(server, {"object": base})).get("code") not in (None, 400):
+                print("base refused:", base["kind"], answer, file=sys.stderr)
+            for _ in range(int(tries) * weight // sum(weights)):
+                obj = copy.deepcopy(old or base)
+                for _ in range(rng.choice([1, 1, 1, 1, 2])):
+                    mutator.mutate(obj)
+                meta, text = obj.get("metadata"), json.dumps(obj, sort_keys=True)
+                if text in seen or not isinstance(meta, dict) or "generateName" in meta:
+                    continue
+                # The name and namespace choose the URL, so changing them tests routing, not validation.
+                if meta.get("namespace") != (old or base)["metadata"].get("namespace") or (old and meta.get("name") != old["metadata"]["name"]):
+                    continue
+                seen.add(text)
+                request = {"operation": mode.upper(), "object": obj, **({"oldObject": old} if old else {})}
+                try:
+                    expect = (record.update if old else record.create)(server, request)
+                except ConnectionError:  # The server panicked on this input.
+                    server.link.close()
+                    continue
+                if old and expect["allowed"] and record.needs_real_write(old):
+                    record.remove(server, old)
+                    old = record.store(server, old)
+                if expect.get("code") not in (None, 400, 422) or "already allocated" in json.dumps(expect):
+                    continue
+                mark, cap = signature(obj["kind"], expect)
+                kept[mark] += 1
+                if every or kept[mark] <= cap:
+                    name = f"{mode}/{settings['kubernetesVersion']}/{obj['kind']}/{seed}-{len(seen)}"
+                    print(json.dumps({"id": name, "settings": settings, "request": request, "expect": expect}, separators=(",", ":")))
+            if old:
+                record.remove(server, old)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 6 or sys.argv[6:] not in ([], ["--every"]):
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

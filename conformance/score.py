@@ -1,0 +1,132 @@
+#!/usr/bin/env python3
+"""Compares the product's reports with the answers recorded from real API servers.
+
+usage: score.py [--measure M] [--show N] [--only REGEX] [--at-least PERCENT] [--keep FILE]
+                CASES... -- COMMAND...
+
+COMMAND reads one {"settings", "request"} a line and prints one report a line
+(`kubeverdict review`). ../cases/README.md defines the three measures.
+"""
+
+from __future__ import annotations
+
+import argparse
+import gzip
+import json
+import re
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from typing import Any
+
+from record import dropped_candidates
+
+Json = dict[str, Any]
+MEASURES = ("verdict", "fields", "warnings")
+LEADING_PATH = re.compile(r"^(\S+): ")
+
+
+def read(path: str) -> list[Json]:
+    with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def causes(report: Json, *keys: str) -> set[tuple[str, ...]]:
+    return {tuple(error.get(key, "") for key in keys) for error in report.get("errors", [])}
+
+
+def same_fields(case: Json, got: Json) -> bool:
+    expect = case["expect"]
+    if expect["allowed"]:
+        claimed = {entry["field"] for entry in got.get("dropped", [])}
+        return set(expect["dropped"]) == claimed & set(dropped_candidates(case["request"]))
+    if "errors" in expect:
+        return causes(expect, "field", "reason") == causes(got, "field", "reason")
+    unknown = re.findall(r'unknown field "([^"]*)"', expect["message"])
+    return {(field,) for field in unknown} <= causes(got, "field")
+
+
+def same_warnings(expect: Json, got: Json) -> bool:
+    if not expect["allowed"]:
+        return True
+    wanted, given = set(expect["warnings"]), got.get("warnings", [])
+    paths = {match[1] for text in wanted if (match := LEADING_PATH.match(text))}
+    return len(wanted) == len(given) and paths <= {warning["field"] for warning in given}
+
+
+def judge(case: Json, got: Json) -> Counter[str]:
+    expect = case["expect"]
+    verdict = expect["allowed"] == got.get("allowed") and got.get("checked", True)
+    fields = verdict and same_fields(case, got)
+    return Counter(
+        cases=1,
+        verdict=verdict,
+        fields=fields,
+        warnings=fields and same_warnings(expect, got),
+        false_refusals=expect["allowed"] and not got.get("allowed"),
+    )
+
+
+def disagreement(case: Json, got: Json) -> str:
+    """The same text for cases that most likely differ from the server by the same rule."""
+    expect = case["expect"]
+    parts = [
+        case["request"]["object"]["kind"],
+        sorted(causes(expect, "field", "reason") ^ causes(got, "field", "reason")),
+        set(expect.get("dropped", [])) ^ {entry["field"] for entry in got.get("dropped", [])},
+        len(expect.get("warnings", [])) - len(got.get("warnings", [])),
+        expect.get("code"),
+    ]
+    return re.sub(r"\[\d+\]", "[]", str(parts))
+
+
+def row(name: str, tally: Counter[str]) -> str:
+    shares = (f"{key} {100 * tally[key] / tally['cases']:6.2f}%" for key in MEASURES)
+    return f"{name:32} {tally['cases']:6} cases  {'  '.join(shares)}  false refusals {tally['false_refusals']}"
+
+
+def main() -> int:
+    if "--" not in sys.argv:
+        sys.exit(__doc__)
+    split = sys.argv.index("--")
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("files", nargs="+")
+    parser.add_argument("--show", type=int, default=0, help="print this many disagreements")
+    parser.add_argument("--measure", choices=MEASURES, default="fields")
+    parser.add_argument("--only", default="", help="keep cases whose 'KIND ID' matches")
+    parser.add_argument("--at-least", type=float, help="fail below this share, or on a false refusal")
+    parser.add_argument("--keep", help="append one case for each kind of disagreement to this file")
+    args = parser.parse_args(sys.argv[1:split])
+
+    cases = [case for path in args.files for case in read(path)]
+    cases = [c for c in cases if re.search(args.only, f"{c['request']['object']['kind']} {c['id']}")]
+    payloads = "".join(json.dumps({k: c[k] for k in ("settings", "request")}) + "\n" for c in cases)
+    run = subprocess.run(sys.argv[split + 1 :], input=payloads.encode(), stdout=subprocess.PIPE)
+    reports = [json.loads(line) for line in run.stdout.splitlines()]
+    if not cases or len(reports) != len(cases):
+        print(f"{len(reports)} reports for {len(cases)} cases")
+        return 1
+
+    distinct: dict[str, tuple[Json, Json]] = {}
+    by_kind: dict[str, Counter[str]] = defaultdict(Counter)
+    for case, got in zip(cases, reports):
+        tally = judge(case, got)
+        by_kind[case["request"]["object"]["kind"]] += tally
+        if not tally[args.measure]:
+            distinct.setdefault(disagreement(case, got), (case, got))
+    for case, got in list(distinct.values())[: args.show]:
+        print(f"{case['id']}\n  server : {json.dumps(case['expect'])}\n  product: {json.dumps(got)}")
+    if args.keep:
+        with open(args.keep, "a", encoding="utf-8") as kept:
+            kept.writelines(json.dumps(case, separators=(",", ":")) + "\n" for case, _ in distinct.values())
+    for kind, tally in sorted(by_kind.items()):
+        print(row(kind, tally))
+    total = sum(by_kind.values(), Counter())
+    print(row("all", total))
+    if args.at_least is None:
+        return 0
+    return int(total["false_refusals"] > 0 or 100 * total[args.measure] / total["cases"] < args.at_least)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

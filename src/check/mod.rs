@@ -1,0 +1,131 @@
+//! Collects what the rules find.
+
+mod common;
+mod found;
+
+use std::fmt::Display;
+
+pub(crate) use common::Seen;
+pub(crate) use found::Found;
+
+use crate::cluster::{Cluster, Gate, Releases};
+use crate::document::Cursor;
+use crate::report::{Finding, Reason};
+
+pub(crate) struct Check<'c> {
+    pub cluster: &'c Cluster,
+    pub errors: Vec<Finding>,
+    pub warnings: Vec<Finding>,
+    pub dropped: Vec<Finding>,
+    pub advice: Vec<Finding>,
+}
+
+fn add<'f>(
+    list: &'f mut Vec<Finding>,
+    at: Cursor,
+    reason: Option<Reason>,
+    message: &dyn Display,
+) -> Found<'f> {
+    let (field, message, start) = (at.location().to_string(), message.to_string(), list.len());
+    list.push(Finding { field, reason, gate: None, message, span: at.span() });
+    Found::since(start, list)
+}
+
+macro_rules! reasons {
+    ($($(#[$doc:meta])* $method:ident => $reason:ident,)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        pub fn $method<'a>(&mut self, at: impl Into<Cursor<'a>>, message: impl Display) -> Found<'_> {
+            self.refuse(at, Reason::$reason, message)
+        }
+    )*};
+}
+
+impl<'c> Check<'c> {
+    pub fn new(cluster: &'c Cluster) -> Self {
+        Self {
+            cluster,
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            dropped: Vec::new(),
+            advice: Vec::new(),
+        }
+    }
+
+    pub fn enabled(&self, gate: Gate) -> bool {
+        self.cluster.enabled(gate)
+    }
+
+    pub fn release_in(&self, releases: Releases) -> bool {
+        releases.contains(self.cluster.release)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    #[inline]
+    pub fn refuse<'a>(
+        &mut self,
+        at: impl Into<Cursor<'a>>,
+        reason: Reason,
+        message: impl Display,
+    ) -> Found<'_> {
+        add(&mut self.errors, at.into(), Some(reason), &message)
+    }
+
+    reasons! {
+        invalid => Invalid,
+        /// Reports a missing field. `required` first looks whether it is missing.
+        missing => Required,
+        forbidden => Forbidden,
+        duplicate => Duplicate,
+        not_found => NotFound,
+        unsupported => NotSupported,
+        too_long => TooLong,
+        too_many => TooMany,
+    }
+
+    /// Runs `rules`, and returns the errors that they found.
+    #[inline]
+    pub fn group(&mut self, rules: impl FnOnce(&mut Self)) -> Found<'_> {
+        let start = self.errors.len();
+        rules(self);
+        Found::since(start, &mut self.errors)
+    }
+
+    /// One of the server's own warnings.
+    #[inline]
+    pub fn warn<'a>(&mut self, at: impl Into<Cursor<'a>>, message: impl Display) -> Found<'_> {
+        add(&mut self.warnings, at.into(), None, &message)
+    }
+
+    /// Something worth knowing, of which the server says nothing.
+    #[inline]
+    pub fn advise<'a>(&mut self, at: impl Into<Cursor<'a>>, message: impl Display) -> Found<'_> {
+        add(&mut self.advice, at.into(), None, &message)
+    }
+
+    /// Clears a field as the server does, and reports it if the user had set it.
+    pub fn discard<'a>(&mut self, at: impl Into<Cursor<'a>>, why: impl Display) {
+        self.lose(at.into(), None, &why);
+    }
+
+    /// `discard`, because `gate` is off. Most such fields are `Gated` rows instead.
+    pub fn drop_gated<'a>(&mut self, at: impl Into<Cursor<'a>>, gate: Gate) {
+        let (name, release) = (gate.name(), self.cluster.release);
+        self.lose(
+            at.into(),
+            Some(name),
+            &format_args!("is dropped, because the feature gate {name} is off in {release}"),
+        );
+    }
+
+    fn lose(&mut self, at: Cursor, gate: Option<&'static str>, why: &dyn Display) {
+        if at.is_written() && at.is_set() {
+            let (field, message) = (at.location().to_string(), why.to_string());
+            self.dropped.push(Finding { field, reason: None, gate, message, span: at.key_span() });
+        }
+        at.clear();
+    }
+}

@@ -1,0 +1,212 @@
+//! Reading a node: its value, its children, its path and its place in the source.
+
+use std::fmt;
+
+use super::tree::{Document, Key, NO_NODE, Node, NodeId, Span, Value};
+use crate::formats::quantity::Amount;
+use crate::schema::{FieldId, Holder, Item};
+
+/// A node of a document, of no particular type. It may be unset: it then still has a path.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    pub(super) document: &'a Document,
+    pub(super) id: NodeId,
+}
+
+/// What a node holds. The contents of a list or map are its children.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Raw<'a> {
+    Unset,
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(&'a str),
+    List,
+    Map,
+}
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    pub(super) fn node(self) -> Node {
+        self.document.node(self.id)
+    }
+
+    pub(super) fn at(self, id: NodeId) -> Self {
+        Self { id, ..self }
+    }
+
+    pub fn raw(self) -> Raw<'a> {
+        match self.node().value {
+            Value::Unset => Raw::Unset,
+            Value::Null => Raw::Null,
+            Value::Bool(value) => Raw::Bool(value),
+            Value::Int(value) => Raw::Int(value),
+            Value::Float(value) => Raw::Float(value),
+            Value::Text(text) => Raw::Text(self.document.text(text)),
+            Value::List => Raw::List,
+            Value::Map | Value::Struct => Raw::Map,
+        }
+    }
+
+    /// Empty unless the node is a string.
+    pub fn text(self) -> &'a str {
+        match self.node().value {
+            Value::Text(text) => self.document.text(text),
+            _ => "",
+        }
+    }
+
+    /// Whether there is a value at all, even `0`, `""`, `[]` or `{}`.
+    pub fn is_present(self) -> bool {
+        !matches!(self.node().value, Value::Unset | Value::Null)
+    }
+
+    /// Whether the server can tell the value from a missing one: a Go pointer is not nil, a list
+    /// or map has items, anything else is not its zero.
+    pub fn is_set(self) -> bool {
+        let node = self.node();
+        let field = node.field.map(FieldId::get);
+        let zero_counts = match node.key {
+            Key::Field(_) => field.is_some_and(|field| field.holder == Holder::Pointer),
+            Key::Index(_) => matches!(node.value, Value::Struct),
+            Key::Root | Key::Entry(_) => true,
+        };
+        match node.value {
+            Value::Unset | Value::Null => false,
+            _ if zero_counts => true,
+            _ if field
+                .is_some_and(|field| (field.holder, field.item) == (Holder::Plain, Item::Any)) =>
+            {
+                true
+            }
+            Value::Bool(value) => value,
+            Value::Int(value) => value != 0,
+            Value::Float(value) => value != 0.0,
+            Value::Text(_) if field.is_some_and(|field| field.item == Item::Quantity) => {
+                Amount::parse(self.text()) != Some(Amount::ZERO)
+            }
+            Value::Text(_) => !self.text().is_empty(),
+            Value::List | Value::Map => self.children().next().is_some(),
+            Value::Struct => self.children().any(Self::is_set),
+        }
+    }
+
+    /// Whether the user wrote this value, as opposed to a default or a value carried over.
+    pub fn is_written(self) -> bool {
+        self.node().written
+    }
+
+    /// The field that this node is, or is an item of. None before decoding.
+    pub fn schema_field(self) -> Option<FieldId> {
+        self.node().field
+    }
+
+    /// Whether this node is that field, in any API version. An item of the field is not.
+    pub fn is_field(self, field: FieldId) -> bool {
+        let node = self.node();
+        matches!(node.key, Key::Field(name) if name == field.get().name)
+            && node.field.is_some_and(|own| own.get().owner.name() == field.get().owner.name())
+    }
+
+    /// The map key or field name under which the node stands. Empty in a list.
+    pub fn entry_key(self) -> &'a str {
+        match self.node().key {
+            Key::Entry(text) => self.document.text(text),
+            Key::Field(name) => name.text(),
+            Key::Root | Key::Index(_) => "",
+        }
+    }
+
+    /// The node's index in its list.
+    pub fn list_index(self) -> Option<usize> {
+        match self.node().key {
+            Key::Index(index) => Some(index as usize),
+            _ => None,
+        }
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        Some(self.node().parent).filter(|&id| id != NO_NODE).map(|id| self.at(id))
+    }
+
+    /// The items, entries or fields that are not unset.
+    pub fn children(self) -> Children<'a> {
+        Children(self.at(self.node().first))
+    }
+
+    /// How many items a list has.
+    pub fn item_count(self) -> usize {
+        match self.node().last {
+            NO_NODE => 0,
+            last => self.at(last).list_index().map_or(0, |index| index + 1),
+        }
+    }
+
+    /// The last child under this key or name. Scans the children.
+    pub fn child(self, key: &str) -> Option<Self> {
+        self.children().filter(|child| child.entry_key() == key).last()
+    }
+
+    /// Calls `visit` on every node below this one, parents first.
+    pub fn visit_descendants(self, visit: &mut dyn FnMut(Self)) {
+        for child in self.children() {
+            visit(child);
+            child.visit_descendants(visit);
+        }
+    }
+
+    /// The path as the server writes it, such as `spec.ports[0].name`. Built only when displayed.
+    pub fn location(self) -> impl fmt::Display + Copy + 'a {
+        Location(self)
+    }
+
+    /// What a person must edit: the value, else its key, else the nearest parent in the source.
+    pub fn span(self) -> Span {
+        let node = self.node();
+        let is_scalar = !matches!(node.value, Value::List | Value::Map | Value::Struct);
+        if is_scalar && !node.value_span.is_empty() { node.value_span } else { self.key_span() }
+    }
+
+    pub fn key_span(self) -> Span {
+        let node = self.node();
+        let own = [node.key_span, node.value_span].into_iter().find(|span| !span.is_empty());
+        own.or_else(|| self.parent().map(Self::key_span)).unwrap_or_default()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Children<'a>(Cursor<'a>);
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Cursor<'a>;
+
+    fn next(&mut self) -> Option<Cursor<'a>> {
+        while self.0.id != NO_NODE {
+            let (child, node) = (self.0, self.0.node());
+            self.0.id = node.next;
+            if !matches!(node.value, Value::Unset) {
+                return Some(child);
+            }
+        }
+        None
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Location<'a>(Cursor<'a>);
+
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(parent) = self.0.parent() else { return Ok(()) };
+        Location(parent).fmt(out)?;
+        match self.0.node().key {
+            Key::Index(index) => write!(out, "[{index}]"),
+            Key::Entry(_) if parent.schema_field().is_some() && self.0.schema_field().is_some() => {
+                write!(out, "[{}]", self.0.entry_key())
+            }
+            _ if parent.parent().is_none() => out.write_str(self.0.entry_key()),
+            _ => write!(out, ".{}", self.0.entry_key()),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! An object as one flat tree whose nodes remember where they stand in the source.
+
+mod compare;
+mod cursor;
+mod edit;
+pub(crate) mod json;
+mod tree;
+
+pub(crate) use cursor::{Children, Cursor, Raw};
+pub(crate) use tree::{Document, Span};

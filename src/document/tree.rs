@@ -1,0 +1,182 @@
+//! The storage behind a document: nodes linked by index, and their text.
+
+use std::cell::RefCell;
+
+use elsa::FrozenVec;
+
+use super::Cursor;
+use crate::schema::{FieldId, NameId};
+
+pub(super) type NodeId = u32;
+pub(super) const NO_NODE: NodeId = NodeId::MAX;
+
+/// A byte range of the source. Empty where a node has no place there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn is_empty(self) -> bool {
+        self.start >= self.end
+    }
+}
+
+/// A range of `Document::parsed`, or with `end` at `ADDED` an index into `Document::added`.
+#[derive(Clone, Copy)]
+pub(super) struct Text {
+    start: u32,
+    end: u32,
+}
+
+const ADDED: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) enum Value {
+    /// Looked at or cleared, so that the node has a path but no value.
+    Unset,
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Text),
+    List,
+    Map,
+    /// A map whose keys decoding has turned into fields.
+    Struct,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Key {
+    Root,
+    Index(u32),
+    Entry(Text),
+    Field(NameId),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub value: Value,
+    pub key: Key,
+    /// The field that this node is, or is an item of.
+    pub field: Option<FieldId>,
+    /// Whether the value is the user's, and not one that a stage filled in.
+    pub written: bool,
+    pub parent: NodeId,
+    pub first: NodeId,
+    pub last: NodeId,
+    pub next: NodeId,
+    pub key_span: Span,
+    pub value_span: Span,
+}
+
+/// Stages edit a document through shared cursors, so that one set of typed views both reads and
+/// writes. Text is only ever added, which keeps every `&str` handed out valid.
+#[derive(Clone)]
+pub(crate) struct Document {
+    nodes: RefCell<Vec<Node>>,
+    parsed: String,
+    added: FrozenVec<Box<str>>,
+}
+
+impl Document {
+    /// A document whose root is unset.
+    pub fn new() -> Self {
+        Self::with_capacity(0)
+    }
+
+    /// Room for what about `source_len` bytes of source will become.
+    pub(super) fn with_capacity(source_len: usize) -> Self {
+        let document = Self {
+            nodes: RefCell::new(Vec::with_capacity((source_len / 4).min(1024))),
+            parsed: String::with_capacity(source_len),
+            added: FrozenVec::new(),
+        };
+        document.append(NO_NODE, Key::Root);
+        document
+    }
+
+    pub fn root(&self) -> Cursor<'_> {
+        Cursor { document: self, id: 0 }
+    }
+
+    /// Adds an unset node as the last child of `parent`.
+    pub(super) fn append(&self, parent: NodeId, key: Key) -> NodeId {
+        let mut nodes = self.nodes.borrow_mut();
+        let id = nodes.len() as NodeId;
+        nodes.push(Node {
+            value: Value::Unset,
+            key,
+            field: None,
+            written: false,
+            parent,
+            first: NO_NODE,
+            last: NO_NODE,
+            next: NO_NODE,
+            key_span: Span::default(),
+            value_span: Span::default(),
+        });
+        drop(nodes);
+        self.link(parent, id);
+        id
+    }
+
+    /// Makes `child`, which is in no chain of siblings, the last child of `parent`.
+    pub(super) fn link(&self, parent: NodeId, child: NodeId) {
+        let mut previous = NO_NODE;
+        self.edit(parent, |holder| {
+            previous = std::mem::replace(&mut holder.last, child);
+            if previous == NO_NODE {
+                holder.first = child;
+            }
+        });
+        self.edit(previous, |sibling| sibling.next = child);
+    }
+
+    #[inline]
+    #[expect(clippy::indexing_slicing, reason = "ids come only from `append`")]
+    pub(super) fn node(&self, id: NodeId) -> Node {
+        self.nodes.borrow()[id as usize]
+    }
+
+    /// `change` must not use the document.
+    #[inline]
+    pub(super) fn edit(&self, id: NodeId, change: impl FnOnce(&mut Node)) {
+        if let Some(node) = self.nodes.borrow_mut().get_mut(id as usize) {
+            change(node);
+        }
+    }
+
+    pub(super) fn find_field(&self, parent: NodeId, name: NameId) -> Option<NodeId> {
+        let nodes = self.nodes.borrow();
+        let mut id = nodes.get(parent as usize)?.first;
+        loop {
+            let node = nodes.get(id as usize)?;
+            if matches!(node.key, Key::Field(found) if found == name) {
+                return Some(id);
+            }
+            id = node.next;
+        }
+    }
+
+    /// Keeps text while parsing, when no cursor exists yet.
+    pub(super) fn keep(&mut self, text: &str) -> Text {
+        let start = self.parsed.len() as u32;
+        self.parsed.push_str(text);
+        Text { start, end: self.parsed.len() as u32 }
+    }
+
+    pub(super) fn add(&self, text: &str) -> Text {
+        self.added.push(text.into());
+        Text { start: self.added.len() as u32 - 1, end: ADDED }
+    }
+
+    pub(super) fn text(&self, text: Text) -> &str {
+        match text.end {
+            ADDED => self.added.get(text.start as usize),
+            end => self.parsed.get(text.start as usize..end as usize),
+        }
+        .unwrap_or_default()
+    }
+}

@@ -1,0 +1,5 @@
+//! The thin programs around the core. Not part of the library's API.
+
+#[cfg(feature = "cli")]
+pub mod cli;
+mod payload;

@@ -1,0 +1,52 @@
+//! The Kubernetes API server's verdict, without the API server.
+//!
+//! ```
+//! use kubeverdict::{Object, Request, Settings, admit};
+//!
+//! let settings = Settings::from_json(r#"{"kubernetesVersion": "1.34"}"#)?;
+//! let service = Object::from_json(
+//!     r#"{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"},
+//!         "spec": {"type": "NodePort", "ports": [{"port": 80, "nodePort": 80}]}}"#,
+//! )?;
+//! let report = admit(&settings, Request::create(service));
+//! assert!(!report.allowed);
+//! assert_eq!(report.errors[0].field, "spec.ports[0].nodePort");
+//! # Ok::<(), kubeverdict::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+// In the policy, a panic denies a valid request.
+#![cfg_attr(
+    not(test),
+    deny(
+        clippy::expect_used,
+        clippy::indexing_slicing,
+        clippy::panic,
+        clippy::string_slice,
+        clippy::unreachable,
+        clippy::unwrap_used
+    )
+)]
+
+mod admit;
+mod check;
+mod cluster;
+mod custom;
+mod document;
+mod error;
+mod formats;
+mod generated;
+#[doc(hidden)]
+pub mod hosts;
+mod report;
+mod request;
+mod rules;
+mod schema;
+mod view;
+mod wording;
+
+pub use admit::admit;
+pub use cluster::Settings;
+pub use error::Error;
+pub use report::{Finding, Reason, Report};
+pub use request::{Object, Request};

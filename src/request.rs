@@ -1,0 +1,146 @@
+//! What is asked of the server: an object, and what to do with it.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::Error;
+use crate::document::{Document, json};
+
+/// Twenty times the largest request that a server takes.
+pub(crate) const LARGEST_OBJECT: usize = 64 << 20;
+
+/// A Kubernetes object as its author wrote it.
+#[derive(Clone)]
+pub struct Object(pub(crate) Document);
+
+impl Object {
+    /// Reads one object from JSON.
+    ///
+    /// # Errors
+    /// If the text is not JSON, or is past a limit on size or nesting.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        if text.len() > LARGEST_OBJECT {
+            return Err(Error::Input(format!(
+                "the object is larger than the limit of {} MiB",
+                LARGEST_OBJECT >> 20
+            )));
+        }
+        json::parse(text)
+            .map(Self)
+            .map_err(|error| Error::Input(format!("cannot read the object: {error}")))
+    }
+
+    /// Empty if the object names none.
+    pub fn api_version(&self) -> &str {
+        self.text_at(&["apiVersion"])
+    }
+
+    /// Empty if the object names none.
+    pub fn kind(&self) -> &str {
+        self.text_at(&["kind"])
+    }
+
+    /// Empty if the object has none.
+    pub fn name(&self) -> &str {
+        self.text_at(&["metadata", "name"])
+    }
+
+    fn text_at(&self, keys: &[&str]) -> &str {
+        keys.iter()
+            .try_fold(self.0.root(), |cursor, key| cursor.child(key))
+            .map_or("", |found| found.text())
+    }
+}
+
+/// Shows the identity alone, since the rest may be secret.
+impl fmt::Debug for Object {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Object({} {} {:?})", self.api_version(), self.kind(), self.name())
+    }
+}
+
+/// A request to the API server.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// None for DELETE and CONNECT, which send nothing to validate.
+    pub(crate) object: Option<Object>,
+    pub(crate) old_object: Option<Object>,
+    pub(crate) subresource: String,
+}
+
+impl Request {
+    /// Creating `object`.
+    pub fn create(object: Object) -> Self {
+        Self { object: Some(object), old_object: None, subresource: String::new() }
+    }
+
+    /// Replacing the stored `old_object`, as a whole, by `object`.
+    pub fn update(object: Object, old_object: Object) -> Self {
+        Self { old_object: Some(old_object), ..Self::create(object) }
+    }
+
+    /// The same request, sent to a subresource such as `status`.
+    #[must_use]
+    pub fn on_subresource(self, subresource: &str) -> Self {
+        Self { subresource: subresource.into(), ..self }
+    }
+
+    /// Reads an AdmissionRequest. It needs `operation` and `object`, and for an update `oldObject`.
+    ///
+    /// # Errors
+    /// If the text is not such a request.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        Self::from_admission(
+            serde_json::from_str(text).map_err(|error| malformed("the request", &error))?,
+        )
+    }
+
+    pub(crate) fn from_admission(request: AdmissionRequest) -> Result<Self, Error> {
+        let object = |raw: Option<&RawValue>, key: &str| match raw {
+            Some(raw) => Object::from_json(raw.get()),
+            None => Err(Error::Input(format!("the request has no {key}"))),
+        };
+        let whole = match request.operation.as_deref() {
+            Some("CREATE") => Self::create(object(request.object, "object")?),
+            Some("UPDATE") => Self::update(
+                object(request.object, "object")?,
+                object(request.old_object, "oldObject")?,
+            ),
+            Some("DELETE" | "CONNECT") => {
+                Self { object: None, old_object: None, subresource: String::new() }
+            }
+            _ => {
+                return Err(Error::Input(
+                    "the request's operation must be CREATE, UPDATE, DELETE or CONNECT".into(),
+                ));
+            }
+        };
+        Ok(whole.on_subresource(&request.sub_resource.unwrap_or_default()))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct AdmissionRequest<'a> {
+    operation: Option<String>,
+    sub_resource: Option<String>,
+    #[serde(borrow)]
+    object: Option<&'a RawValue>,
+    #[serde(borrow)]
+    old_object: Option<&'a RawValue>,
+}
+
+/// serde's text for a value of the wrong type quotes the value, so only syntax errors keep theirs.
+pub(crate) fn malformed(what: &str, error: &serde_json::Error) -> Error {
+    Error::Input(if error.is_data() {
+        format!(
+            "{what} has a value of the wrong type, or a key twice, at line {} column {}",
+            error.line(),
+            error.column()
+        )
+    } else {
+        format!("{what} is not JSON: {error}")
+    })
+}

@@ -1,0 +1,5 @@
+//! Workloads that keep Pods running.
+
+use crate::rules::prelude::*;
+
+pub(crate) const KINDS: &[Rules] = &[];

@@ -1,0 +1,5 @@
+//! HorizontalPodAutoscaler.
+
+use crate::rules::prelude::*;
+
+pub(crate) const KINDS: &[Rules] = &[];

@@ -1,0 +1,5 @@
+//! Job and CronJob.
+
+use crate::rules::prelude::*;
+
+pub(crate) const KINDS: &[Rules] = &[];

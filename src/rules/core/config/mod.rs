@@ -1,0 +1,5 @@
+//! What workloads read: ConfigMap, Secret and ServiceAccount.
+
+use crate::rules::prelude::*;
+
+pub(crate) const KINDS: &[Rules] = &[];

@@ -1,0 +1,5 @@
+//! Service.
+
+use crate::rules::prelude::*;
+
+pub(crate) const KINDS: &[Rules] = &[];

@@ -1,0 +1,5 @@
+//! API priority and fairness.
+
+use crate::rules::prelude::*;
+
+pub(crate) const KINDS: &[Rules] = &[];

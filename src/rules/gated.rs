@@ -1,0 +1,70 @@
+//! Fields that exist only behind a feature gate.
+
+use crate::check::Check;
+use crate::cluster::{Gate, Releases};
+use crate::document::Cursor;
+use crate::schema::FieldId;
+
+/// A row that ties a gate to a field, wherever in an object and in whichever version it occurs.
+#[derive(Clone, Copy)]
+pub(crate) struct Gated {
+    pub gate: Gate,
+    pub field: FieldId,
+    /// False where the gate changes a rule about the field, and nothing is dropped by this row.
+    pub drops: bool,
+    releases: Releases,
+    applies: fn(Cursor) -> bool,
+}
+
+impl Gated {
+    /// With the gate off the field is dropped, unless the old object uses a field of that gate.
+    pub const fn field(gate: Gate, field: FieldId) -> Self {
+        Self { gate, field, drops: true, releases: Releases::since(18), applies: |_| true }
+    }
+
+    /// The gate changes a rule about the field, or a rule drops it in its own way. The row only
+    /// lists the gate for users.
+    pub const fn rule(gate: Gate, field: FieldId) -> Self {
+        Self { drops: false, ..Self::field(gate, field) }
+    }
+
+    /// Only those occurrences of the field count for which `applies` holds.
+    pub const fn only_if(self, applies: fn(Cursor) -> bool) -> Self {
+        Self { applies, ..self }
+    }
+
+    pub const fn only_in(self, releases: Releases) -> Self {
+        Self { releases, ..self }
+    }
+
+    fn covers(&self, node: Cursor) -> bool {
+        node.is_field(self.field) && node.is_set() && (self.applies)(node)
+    }
+}
+
+/// Drops the fields below `new` whose gate is off and is not in use below `old`.
+pub(crate) fn drop_disabled(
+    tables: &[&[Gated]],
+    new: Cursor,
+    old: Option<Cursor>,
+    check: &mut Check,
+) {
+    let rows = tables.iter().copied().flatten();
+    let mut off: Vec<&Gated> = rows
+        .filter(|row| row.drops && check.release_in(row.releases) && !check.enabled(row.gate))
+        .collect();
+    if let Some(old) = old.filter(|_| !off.is_empty()) {
+        old.visit_descendants(&mut |node| {
+            while let Some(in_use) = off.iter().find(|row| row.covers(node)).map(|row| row.gate) {
+                off.retain(|row| row.gate != in_use);
+            }
+        });
+    }
+    if !off.is_empty() {
+        new.visit_descendants(&mut |node| {
+            if let Some(row) = off.iter().find(|row| row.covers(node)) {
+                check.drop_gated(node, row.gate);
+            }
+        });
+    }
+}

@@ -1,0 +1,8 @@
+//! What all kinds share: object metadata, labels and selectors.
+
+mod labels;
+mod object;
+pub(crate) mod system;
+
+pub(crate) use labels::{annotations, labels, selector, selector_requirement, selects};
+pub(crate) use object::{finalizers_have_domains, validate};

@@ -1,0 +1,64 @@
+//! The server's defaulting and validation, filed by API group.
+
+mod access;
+mod addresses;
+mod admission;
+mod apps;
+mod autoscaling;
+mod batch;
+mod core;
+mod flow_control;
+pub(crate) mod gated;
+mod kind;
+pub(crate) mod meta;
+mod networking;
+mod resource;
+mod scheduling;
+mod storage;
+
+pub(crate) use kind::Stages;
+
+/// What a file of rules needs.
+pub(crate) mod prelude {
+    pub(crate) use super::gated::Gated;
+    pub(crate) use super::kind::{Kind, Rules};
+    pub(crate) use super::meta;
+    pub(crate) use crate::check::{Check, Seen};
+    pub(crate) use crate::cluster::{Gate, Releases};
+    pub(crate) use crate::document::Cursor;
+    pub(crate) use crate::formats::names;
+    pub(crate) use crate::generated::views as api;
+    pub(crate) use crate::report::Reason;
+    pub(crate) use crate::view::{
+        At, Bool, Bytes, Int, IntOrStr, IntOrString, List, Map, Quantity, Str,
+    };
+    pub(crate) use crate::wording::{listed, quoted};
+}
+
+/// Every kind that has rules.
+pub(crate) fn all() -> impl Iterator<Item = &'static kind::Rules> {
+    const TABLES: &[&[kind::Rules]] = &[
+        core::pod::KINDS,
+        core::service::KINDS,
+        core::config::KINDS,
+        core::cluster::KINDS,
+        access::KINDS,
+        admission::KINDS,
+        apps::KINDS,
+        autoscaling::KINDS,
+        batch::KINDS,
+        flow_control::KINDS,
+        networking::KINDS,
+        resource::KINDS,
+        scheduling::KINDS,
+        storage::KINDS,
+        crate::custom::KINDS,
+    ];
+    TABLES.iter().copied().flatten()
+}
+
+pub(crate) fn find(group: &str, kind: &str) -> Option<&'static dyn Stages> {
+    all()
+        .find(|rules| rules.stages.kind() == kind && rules.groups.contains(&group))
+        .map(|rules| rules.stages)
+}

@@ -1,0 +1,5 @@
+//! Dynamic resource allocation.
+
+use crate::rules::prelude::*;
+
+pub(crate) const KINDS: &[Rules] = &[];

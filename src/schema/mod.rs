@@ -1,0 +1,127 @@
+//! The shape of every built-in kind in every release, as one static table.
+
+pub(crate) mod decode;
+mod resource;
+mod unknown_field;
+
+pub(crate) use resource::{Resource, group_of};
+
+use crate::cluster::{Release, Releases};
+use crate::generated::table::{FIELDS, NAMES, TYPES};
+
+/// A field name or a type's short name. The order of ids is the order of the names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct NameId(u16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TypeId(pub u16);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct FieldId(pub u16);
+
+pub(crate) struct Type {
+    name: NameId,
+    first_field: u16,
+    end_field: u16,
+}
+
+pub(crate) struct Field {
+    pub owner: TypeId,
+    pub name: NameId,
+    pub holder: Holder,
+    pub item: Item,
+    pub releases: Releases,
+}
+
+/// How a field holds its item or items.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Holder {
+    /// Its zero is the same as unset.
+    Plain,
+    Pointer,
+    List,
+    Map,
+    MapOfLists,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Item {
+    Any,
+    Bool,
+    Bytes,
+    Float,
+    Int32,
+    Int64,
+    IntOrString,
+    MicroTime,
+    Quantity,
+    Str,
+    Time,
+    Struct(TypeId),
+}
+
+impl Type {
+    pub const fn new(name: u16, first_field: u16, end_field: u16) -> Self {
+        Self { name: NameId(name), first_field, end_field }
+    }
+}
+
+impl Field {
+    pub const fn new(owner: u16, name: u16, holder: Holder, item: Item, releases: u32) -> Self {
+        Self {
+            owner: TypeId(owner),
+            name: NameId(name),
+            holder,
+            item,
+            releases: Releases::from_mask(releases),
+        }
+    }
+}
+
+#[expect(clippy::indexing_slicing, reason = "ids are generated together with the tables")]
+impl NameId {
+    pub fn text(self) -> &'static str {
+        NAMES[usize::from(self.0)]
+    }
+}
+
+#[expect(clippy::indexing_slicing, reason = "ids are generated together with the tables")]
+impl FieldId {
+    #[inline]
+    pub fn get(self) -> &'static Field {
+        &FIELDS[usize::from(self.0)]
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.get().holder == Holder::Pointer
+    }
+}
+
+#[expect(clippy::indexing_slicing, reason = "ids are generated together with the tables")]
+impl TypeId {
+    fn get(self) -> &'static Type {
+        &TYPES[usize::from(self.0)]
+    }
+
+    /// Without its group and version, such as `PodSpec`.
+    pub fn name(self) -> NameId {
+        self.get().name
+    }
+
+    /// The fields of all releases, by name.
+    pub fn fields(self) -> impl Iterator<Item = FieldId> + Clone {
+        (self.get().first_field..self.get().end_field).map(FieldId)
+    }
+
+    /// The rows for `name`: one for each shape that the field has had.
+    pub fn fields_named(self, name: &str) -> impl Iterator<Item = FieldId> {
+        let Type { first_field, end_field, .. } = *self.get();
+        let rows = &FIELDS[first_field.into()..end_field.into()];
+        let start = first_field + rows.partition_point(|field| field.name.text() < name) as u16;
+        (start..end_field).map(FieldId).take_while(move |field| field.get().name.text() == name)
+    }
+
+    pub fn field(self, name: &str, release: Release) -> Option<FieldId> {
+        self.fields_named(name).find(|field| field.get().releases.contains(release))
+    }
+}
