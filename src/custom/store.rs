@@ -1,0 +1,92 @@
+//! The CustomResourceDefinitions that a run knows.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::Object;
+use crate::check::Check;
+use crate::schema::group_of;
+
+/// Definitions by group and kind. Clones share them, and so what has been compiled.
+#[derive(Clone, Default)]
+pub(crate) struct Definitions(Arc<BTreeMap<(String, String), Arc<Source>>>);
+
+/// A definition as JSON, until a resource of its kind appears.
+struct Source {
+    json: String,
+}
+
+impl Definitions {
+    /// Reads the `customResourceDefinitions` setting.
+    pub fn from_setting(setting: &Value) -> Result<Self, String> {
+        let items = setting.as_array().ok_or("must be a list of CustomResourceDefinitions")?;
+        if !cfg!(feature = "crds") && !items.is_empty() {
+            return Err(
+                "this build cannot check custom resources; use kubeverdict-crds.wasm".into()
+            );
+        }
+        let mut definitions = Self::default();
+        for (index, item) in items.iter().enumerate() {
+            let text = |path| item.pointer(path).and_then(Value::as_str).unwrap_or_default();
+            let (group, kind) = (text("/spec/group"), text("/spec/names/kind"));
+            if !is_definition(text("/apiVersion"), text("/kind"))
+                || group.is_empty()
+                || kind.is_empty()
+            {
+                return Err(format!(
+                    "item {index} must be a CustomResourceDefinition, with apiVersion, kind, \
+                     spec.group and spec.names.kind"
+                ));
+            }
+            definitions.insert(group, kind, item.to_string());
+        }
+        Ok(definitions)
+    }
+
+    /// Keeps `object` if it is a CustomResourceDefinition, and says whether it was. It replaces an
+    /// earlier one of the same group and kind. Call this before `admit` changes the object.
+    pub fn add(&mut self, object: &Object) -> bool {
+        if !is_definition(object.api_version(), object.kind()) {
+            return false;
+        }
+        let root = object.0.root();
+        let spec = root.child("spec");
+        let group = spec.and_then(|spec| spec.child("group"));
+        let kind = spec.and_then(|spec| spec.child("names")?.child("kind"));
+        let (Some(group), Some(kind), Ok(json)) = (group, kind, serde_json::to_string(&root))
+        else {
+            return false;
+        };
+        self.insert(group.text(), kind.text(), json);
+        true
+    }
+
+    fn insert(&mut self, group: &str, kind: &str, json: String) {
+        Arc::make_mut(&mut self.0).insert((group.into(), kind.into()), Arc::new(Source { json }));
+    }
+
+    /// Runs the stages of a custom resource, and says whether all of it was checked. None if no
+    /// definition has its kind.
+    pub fn admit(
+        &self,
+        _object: &Object,
+        _old: Option<&Object>,
+        _subresource: &str,
+        _check: &mut Check,
+    ) -> Option<bool> {
+        None
+    }
+}
+
+fn is_definition(api_version: &str, kind: &str) -> bool {
+    (group_of(api_version), kind) == ("apiextensions.k8s.io", "CustomResourceDefinition")
+}
+
+impl fmt::Debug for Definitions {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_list().entries(self.0.keys()).finish()
+    }
+}
