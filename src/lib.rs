@@ -50,3 +50,4 @@ pub use cluster::Settings;
 pub use error::Error;
 pub use report::{Finding, Reason, Report};
 pub use request::{Object, Request};
+pub use rules::{IpFamily, validate_service_ip_family};

@@ -8,6 +8,7 @@ use crate::formats::{Format, ip};
 
 /// Before this, a mapped address or a CIDR with host bits passed without a warning.
 const WARNS_OF_EVERY_AMBIGUITY: Releases = Releases::since(33);
+const SKIPS_STORED_VALUES: Releases = Releases::since(33);
 
 /// Values that the old object has. They stay allowed when validation becomes strict.
 pub(crate) type Stored<'a> = BTreeSet<&'a str>;
@@ -33,8 +34,11 @@ fn legacy_value<'c>(
     [lenient, strict]: [Format; 2],
     check: &'c mut Check,
 ) -> Found<'c> {
-    let is_strict = check.enabled(Gate::StrictIPCIDRValidation) && !stored.contains(text);
-    check.text_format(at, text, if is_strict { strict } else { lenient })
+    if stored.contains(text) && check.release_in(SKIPS_STORED_VALUES) {
+        return check.group(|_| {});
+    }
+    let format = if check.enabled(Gate::StrictIPCIDRValidation) { strict } else { lenient };
+    check.text_format(at, text, format)
 }
 
 /// Warns of an accepted address that is not in its canonical form.

@@ -16,6 +16,8 @@ mod resource;
 mod scheduling;
 mod storage;
 
+pub use core::service::ip_family::{IpFamily, validate_service_ip_family};
+
 pub(crate) use kind::Stages;
 
 /// What a file of rules needs.
