@@ -29,6 +29,8 @@
 )]
 
 mod admit;
+#[cfg(feature = "yaml")]
+mod apply;
 mod check;
 mod cluster;
 mod custom;
@@ -38,6 +40,8 @@ mod formats;
 mod generated;
 #[doc(hidden)]
 pub mod hosts;
+#[cfg(feature = "yaml")]
+mod manifest;
 mod report;
 mod request;
 mod rules;

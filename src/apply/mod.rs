@@ -1,0 +1,1 @@
+//! What `kubectl apply` sends to the server.

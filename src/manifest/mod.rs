@@ -1,0 +1,1 @@
+//! Text into objects, as kubectl reads it.
