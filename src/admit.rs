@@ -20,7 +20,14 @@ use crate::{Object, Request, Settings};
 pub fn admit(settings: &Settings, request: Request) -> Report {
     let mut check = Check::new(&settings.cluster);
     let coverage = match &request.object {
-        Some(object) => run(object, request.old_object.as_ref(), &request.subresource, &mut check),
+        Some(object) => {
+            let (old, subresource) = (request.old_object.as_ref(), &request.subresource);
+            match settings.definitions.admit(object, old, subresource, &mut check) {
+                Some(true) => Coverage::Checked,
+                Some(false) => Coverage::Unchecked,
+                None => run(object, old, subresource, &mut check),
+            }
+        }
         None => Coverage::Unchecked,
     };
     conclude(check, coverage)

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{Cluster, FieldValidation, ObjectSource, Release};
 use crate::Error;
+use crate::custom::Definitions;
 use crate::request::malformed;
 use crate::wording::{did_you_mean, listed, quoted};
 
@@ -27,7 +28,7 @@ const KEYS: [&str; 10] = [
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub(crate) cluster: Cluster,
-    pub(crate) definitions: Vec<Value>,
+    pub(crate) definitions: Definitions,
 }
 
 impl Settings {
@@ -104,7 +105,7 @@ impl Settings {
                     [("Manifest", ObjectSource::Manifest), ("Cluster", ObjectSource::Cluster)];
                 cluster.object_source = choice(value, sources)?;
             }
-            _ => self.definitions.clone_from(value.as_array().ok_or("must be a list of objects")?),
+            _ => self.definitions = Definitions::from_setting(value)?,
         }
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 mod access;
 mod addresses;
-mod admission;
+pub(crate) mod admission;
 mod apps;
 mod autoscaling;
 mod batch;
-mod core;
+pub(crate) mod core;
 mod flow_control;
 pub(crate) mod gated;
 mod kind;
