@@ -6,10 +6,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::Error;
+use crate::document::limits::{LARGEST_OBJECT, Limit};
 use crate::document::{Document, json};
-
-/// Twenty times the largest request that a server takes.
-pub(crate) const LARGEST_OBJECT: usize = 64 << 20;
 
 /// A Kubernetes object as its author wrote it.
 #[derive(Clone)]
@@ -22,14 +20,30 @@ impl Object {
     /// If the text is not JSON, or is past a limit on size or nesting.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         if text.len() > LARGEST_OBJECT {
-            return Err(Error::Input(format!(
-                "the object is larger than the limit of {} MiB",
-                LARGEST_OBJECT >> 20
-            )));
+            return Err(Error::Input(Limit::ObjectSize.to_string()));
         }
         json::parse(text)
             .map(Self)
             .map_err(|error| Error::Input(format!("cannot read the object: {error}")))
+    }
+
+    /// Reads every object of a YAML or JSON manifest, as `kubectl apply` would create it: scalars
+    /// are YAML 1.1, Lists give their items, the last of two keys counts, and nulls are left out.
+    ///
+    /// ```
+    /// let objects = kubeverdict::Object::from_manifest(
+    ///     "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n---\n# nothing more\n",
+    /// )?;
+    /// assert_eq!(objects.len(), 1);
+    /// assert_eq!(objects[0].name(), "shop");
+    /// # Ok::<(), kubeverdict::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a document does not parse, or is past a limit. The message gives its line.
+    #[cfg(feature = "yaml")]
+    pub fn from_manifest(text: &str) -> Result<Vec<Self>, Error> {
+        crate::manifest::objects(text)
     }
 
     /// Empty if the object names none.
@@ -47,7 +61,12 @@ impl Object {
         self.text_at(&["metadata", "name"])
     }
 
-    fn text_at(&self, keys: &[&str]) -> &str {
+    /// Empty if the object names none.
+    pub fn namespace(&self) -> &str {
+        self.text_at(&["metadata", "namespace"])
+    }
+
+    pub(crate) fn text_at(&self, keys: &[&str]) -> &str {
         keys.iter()
             .try_fold(self.0.root(), |cursor, key| cursor.child(key))
             .map_or("", |found| found.text())

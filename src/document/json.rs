@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 
+use super::limits::{DEEPEST_NESTING, Limit, MOST_VALUES};
 use super::tree::{Document, Key, NodeId, Span, Value};
 use super::{Cursor, Raw};
 
@@ -12,9 +13,18 @@ use super::{Cursor, Raw};
 pub(crate) fn parse(source: &str) -> serde_json::Result<Document> {
     let mut document = Document::with_capacity(source.len());
     let mut parser = serde_json::Deserializer::from_str(source);
-    Slot { document: &mut document, source, id: 0 }.deserialize(&mut parser)?;
+    Slot { document: &mut document, source, id: 0, depth: 0 }.deserialize(&mut parser)?;
     parser.end()?;
     Ok(document)
+}
+
+/// Reads the first value, which others may follow, and says where it ends.
+#[cfg(feature = "yaml")]
+pub(super) fn parse_first(source: &str) -> serde_json::Result<(Document, usize)> {
+    let mut document = Document::with_capacity(source.len().min(4096));
+    let mut parser = serde_json::Deserializer::from_str(source);
+    Slot { document: &mut document, source, id: 0, depth: 0 }.deserialize(&mut parser)?;
+    Ok((document, parser.into_iter::<()>().byte_offset()))
 }
 
 /// A node that waits for its value.
@@ -22,6 +32,7 @@ struct Slot<'a> {
     document: &'a mut Document,
     source: &'a str,
     id: NodeId,
+    depth: usize,
 }
 
 impl Slot<'_> {
@@ -32,7 +43,11 @@ impl Slot<'_> {
 
     fn child(&mut self, key: Key) -> Slot<'_> {
         let id = self.document.append(self.id, key);
-        Slot { document: self.document, source: self.source, id }
+        self.below(id)
+    }
+
+    fn below(&mut self, id: NodeId) -> Slot<'_> {
+        Slot { document: self.document, source: self.source, id, depth: self.depth + 1 }
     }
 }
 
@@ -50,6 +65,12 @@ impl<'de> DeserializeSeed<'de> for Slot<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        if self.depth > DEEPEST_NESTING {
+            return Err(Error::custom(Limit::Nesting));
+        }
+        if self.id >= MOST_VALUES {
+            return Err(Error::custom(Limit::Values));
+        }
         parser.deserialize_any(self)
     }
 }
@@ -97,8 +118,12 @@ impl<'de> Visitor<'de> for Slot<'_> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<(), A::Error> {
         while let Some(id) = entries.next_key_seed(NextKey(&mut self))? {
-            entries.next_value_seed(Slot { document: self.document, source: self.source, id })?;
+            entries.next_value_seed(self.below(id))?;
         }
+        // The first key stands for the map.
+        let first_key = self.document.root().at(self.id).children().next().map(Cursor::node);
+        let span = first_key.map(|entry| entry.key_span).unwrap_or_default();
+        self.document.edit(self.id, |node| node.value_span = span);
         self.fill(Value::Map)
     }
 }

@@ -4,7 +4,10 @@ mod compare;
 mod cursor;
 mod edit;
 pub(crate) mod json;
+pub(crate) mod limits;
 mod tree;
+#[cfg(feature = "yaml")]
+pub(crate) mod yaml;
 
 pub(crate) use cursor::{Children, Cursor, Raw};
 pub(crate) use tree::{Document, Span};

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod check;
 mod review;
 
 use std::process::ExitCode;
@@ -10,6 +11,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "kubeverdict", version)]
 enum Command {
+    /// Checks manifests
+    Check(check::Check),
     /// Reads one {"settings", "request"} a line, and prints one report a line
     Review,
 }
@@ -25,6 +28,7 @@ enum Outcome {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Check(check) => check::run(&check),
         Command::Review => review::run(),
     };
     let outcome = outcome.unwrap_or_else(|error| {

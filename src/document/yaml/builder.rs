@@ -1,0 +1,287 @@
+//! The parser's events into nodes, with anchors and merges expanded.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use granit_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+
+use super::{Parsed, Remark, keys, scalar, syntax};
+use crate::document::limits::{DEEPEST_NESTING, LARGEST_EXPANSION, Limit, MOST_VALUES};
+use crate::document::tree::{Key, NO_NODE, NodeId, Value};
+use crate::document::{Cursor, Document, Raw, Span};
+use crate::formats::bytes;
+use crate::wording::quoted;
+
+/// What the shortest value and its punctuation take in JSON.
+const BYTES_PER_VALUE: usize = 3;
+
+pub(super) fn build(source: &str) -> Result<Parsed, Remark> {
+    let options = granit_parser::options! { bom_inside_document_as_content: true };
+    let mut builder = Builder {
+        parser: Parser::new_from_str_with_options(source, options),
+        document: Document::with_capacity(source.len()),
+        anchors: BTreeMap::new(),
+        expanded: 0,
+        losses: Vec::new(),
+    };
+    builder.root()?;
+    Ok(Parsed { document: builder.document, losses: builder.losses })
+}
+
+struct Builder<'s> {
+    parser: Parser<'s, StrInput<'s>>,
+    document: Document,
+    /// Only finished nodes, so that none can hold itself.
+    anchors: BTreeMap<usize, NodeId>,
+    /// The bytes that aliases have added so far.
+    expanded: usize,
+    losses: Vec<Remark>,
+}
+
+type Located<'s> = (Event<'s>, Span);
+
+impl<'s> Builder<'s> {
+    #[inline]
+    fn next(&mut self) -> Result<Located<'s>, Remark> {
+        match self.parser.next_event() {
+            Some(Ok((event, span))) => {
+                let range = span.byte_range().unwrap_or_default();
+                Ok((event, Span { start: range.start as u32, end: range.end as u32 }))
+            }
+            Some(Err(error)) => Err(syntax::explain(&error)),
+            None => Err(Remark::new(Span::default(), "invalid YAML: the text ends too early")),
+        }
+    }
+
+    fn at(&self, id: NodeId) -> Cursor<'_> {
+        self.document.root().at(id)
+    }
+
+    fn root(&mut self) -> Result<(), Remark> {
+        let Some(first) = self.next_node()? else { return Ok(()) };
+        self.fill(0, first, 0)?;
+        let rest = match self.next_node() {
+            Ok(None) => return Ok(()),
+            Ok(Some((_, span))) | Err(Remark { span, .. }) => span,
+        };
+        let message = "kubectl ignores everything from here to the next \"---\" line, \
+                       since the document before it has ended";
+        self.losses.push(Remark::new(Span { end: rest.start + 1, ..rest }, message));
+        Ok(())
+    }
+
+    fn next_node(&mut self) -> Result<Option<Located<'s>>, Remark> {
+        loop {
+            match self.next()? {
+                (Event::StreamEnd { .. }, _) => return Ok(None),
+                (event, span) if event.is_node() => return Ok(Some((event, span))),
+                _ => {}
+            }
+        }
+    }
+
+    fn append(&mut self, parent: NodeId, key: Key, span: Span) -> Result<NodeId, Remark> {
+        let id = self.document.append(parent, key);
+        if id < MOST_VALUES { Ok(id) } else { Err(Remark::new(span, Limit::Values)) }
+    }
+
+    /// Gives the node `id` the value that starts with this event.
+    fn fill(&mut self, id: NodeId, start: Located<'s>, depth: usize) -> Result<(), Remark> {
+        let (event, span) = start;
+        let anchor = event.anchor_id();
+        let (value, span) = match event {
+            Event::Scalar { value, style, tag, .. } => {
+                // A finding in a block of text points at its key.
+                let is_block = style.is_literal() || style.is_folded();
+                let value = self.scalar(&value, style, tag.as_deref(), span)?;
+                (value, if is_block { Span::default() } else { span })
+            }
+            Event::Alias { anchor_id, .. } => {
+                let Some(&anchored) = self.anchors.get(&anchor_id) else {
+                    return Err(Remark::new(span, "an alias cannot stand inside its own anchor"));
+                };
+                return self.copy(id, anchored, span, depth);
+            }
+            _ if depth >= DEEPEST_NESTING => return Err(Remark::new(span, Limit::Nesting)),
+            Event::SequenceStart { .. } => (Value::List, self.items(id, span, depth + 1)?),
+            _ => (Value::Map, self.entries(id, span, depth + 1)?),
+        };
+        self.document.edit(id, |node| {
+            (node.value, node.value_span, node.written) = (value, span, true);
+        });
+        self.anchors.extend(anchor.map(|anchor| (anchor, id)));
+        Ok(())
+    }
+
+    fn items(&mut self, list: NodeId, span: Span, depth: usize) -> Result<Span, Remark> {
+        for index in 0.. {
+            let next = self.next()?;
+            if matches!(next.0, Event::SequenceEnd { .. }) {
+                break;
+            }
+            let item = self.append(list, Key::Index(index), next.1)?;
+            self.fill(item, next, depth)?;
+        }
+        Ok(Span { end: span.start + 1, ..span })
+    }
+
+    /// Returns the first key's place, which stands for the map.
+    fn entries(&mut self, map: NodeId, span: Span, depth: usize) -> Result<Span, Remark> {
+        let (mut first_key, mut merged) = (None, Vec::new());
+        loop {
+            let (event, key_span) = self.next()?;
+            let key = match &event {
+                Event::MappingEnd { .. } => break,
+                Event::Scalar { value, style, .. } if value == "<<" && style.is_plain() => {
+                    self.merge(map, &mut merged, depth)?;
+                    continue;
+                }
+                _ => self.key((event, key_span), depth)?,
+            };
+            first_key.get_or_insert(key_span);
+            let entry = self.append(map, key, key_span)?;
+            self.document.edit(entry, |node| node.key_span = key_span);
+            let value = self.next()?;
+            self.fill(entry, value, depth)?;
+        }
+        keys::settle(self.document.root().at(map), &merged, &mut self.losses);
+        Ok(first_key.unwrap_or(Span { end: span.start + 1, ..span }))
+    }
+
+    fn key(&mut self, start: Located<'s>, depth: usize) -> Result<Key, Remark> {
+        let span = start.1;
+        let unusable = |key: Raw| {
+            let problem = match key {
+                Raw::Null => "a key cannot be null or empty; put it in quotes",
+                _ => "a key cannot be a map or a list; render a {{ template }} first, or quote it",
+            };
+            Remark::new(span, problem)
+        };
+        if let Event::Scalar { value, style, tag: None, anchor_id: 0, .. } = &start.0 {
+            let key = if style.is_plain() { scalar::resolve(value) } else { Raw::Text(value) };
+            let text = scalar::key_text(key).ok_or_else(|| unusable(key))?;
+            return Ok(Key::Entry(self.document.keep(&text)));
+        }
+        let holder = self.loose(start, depth)?;
+        let key = self.at(holder).raw();
+        let text = scalar::key_text(key).map(Cow::into_owned).ok_or_else(|| unusable(key))?;
+        Ok(Key::Entry(self.document.keep(&text)))
+    }
+
+    /// A node outside the tree.
+    fn loose(&mut self, start: Located<'s>, depth: usize) -> Result<NodeId, Remark> {
+        let id = self.append(NO_NODE, Key::Root, start.1)?;
+        self.fill(id, start, depth)?;
+        Ok(id)
+    }
+
+    /// Adds the entries that the value of a `<<` brings. Of several maps, the first one wins.
+    fn merge(&mut self, map: NodeId, merged: &mut Vec<NodeId>, depth: usize) -> Result<(), Remark> {
+        let start = self.next()?;
+        let span = start.1;
+        let holder = self.loose(start, depth)?;
+        let holder = self.at(holder);
+        let sources =
+            if holder.raw() == Raw::List { holder.children().collect() } else { vec![holder] };
+        if sources.iter().any(|source| source.raw() != Raw::Map) {
+            return Err(Remark::new(span, "\"<<\" needs a map, or a list of maps"));
+        }
+        let entries = sources.into_iter().rev().flat_map(Cursor::children);
+        for entry in entries.map(|entry| entry.id).collect::<Vec<_>>() {
+            merged.push(self.copy_into(map, entry, span, depth)?);
+        }
+        Ok(())
+    }
+
+    /// The copy keeps the original's place, since that is what a person must edit.
+    fn copy(&mut self, id: NodeId, from: NodeId, alias: Span, depth: usize) -> Result<(), Remark> {
+        let original = self.at(from);
+        let (node, size) = (original.node(), original.entry_key().len() + original.text().len());
+        self.expanded += BYTES_PER_VALUE + size;
+        if self.expanded > LARGEST_EXPANSION {
+            return Err(Remark::new(alias, Limit::Expansion));
+        }
+        if depth > DEEPEST_NESTING {
+            return Err(Remark::new(alias, Limit::Nesting));
+        }
+        self.document.edit(id, |copy| {
+            (copy.value, copy.value_span, copy.written) = (node.value, node.value_span, true);
+        });
+        let mut child = node.first;
+        while child != NO_NODE {
+            self.copy_into(id, child, alias, depth + 1)?;
+            child = self.document.node(child).next;
+        }
+        Ok(())
+    }
+
+    fn copy_into(
+        &mut self,
+        parent: NodeId,
+        from: NodeId,
+        alias: Span,
+        depth: usize,
+    ) -> Result<NodeId, Remark> {
+        let original = self.document.node(from);
+        let id = self.append(parent, original.key, alias)?;
+        self.document.edit(id, |copy| copy.key_span = original.key_span);
+        self.copy(id, from, alias, depth)?;
+        Ok(id)
+    }
+
+    fn scalar(
+        &mut self,
+        text: &str,
+        style: ScalarStyle,
+        tag: Option<&Tag>,
+        span: Span,
+    ) -> Result<Value, Remark> {
+        let text = if style.is_omitted() { "" } else { text };
+        let raw = match tag {
+            None if style.is_plain() => scalar::resolve(text),
+            None => Raw::Text(text),
+            Some(tag) => return self.tagged(text, tag, span),
+        };
+        self.value(raw, span)
+    }
+
+    fn tagged(&mut self, text: &str, tag: &Tag, span: Span) -> Result<Value, Remark> {
+        let name = tag.suffix_in_namespace("tag:yaml.org,2002:");
+        let misfit = || Remark::new(span, format!("the value is no {}", quoted(&tag.original())));
+        match (name.as_deref(), scalar::resolve(text)) {
+            (Some("binary"), _) => {
+                let decoded = bytes::decode(text).map_err(|_| misfit())?;
+                self.value(Raw::Text(&String::from_utf8_lossy(&decoded)), span)
+            }
+            (Some("null"), raw @ Raw::Null)
+            | (Some("bool"), raw @ Raw::Bool(_))
+            | (Some("int" | "float"), raw @ Raw::Int(_))
+            | (Some("float"), raw @ Raw::Float(_)) => self.value(raw, span),
+            (Some("null" | "bool" | "int" | "float"), _) => Err(misfit()),
+            (Some(_), _) => self.value(Raw::Text(text), span),
+            // The tag is not named, since it may be a password that starts with "!".
+            (None, _) => {
+                let message = "kubectl ignores a word that starts with \"!\", which YAML reads as \
+                               a tag; put the value in quotes";
+                let start = span.start.saturating_sub(text.is_empty().into());
+                self.losses.push(Remark::new(Span { start, ..span }, message));
+                self.value(Raw::Text(text), span)
+            }
+        }
+    }
+
+    #[inline]
+    fn value(&mut self, raw: Raw, span: Span) -> Result<Value, Remark> {
+        let raw = if let Raw::Float(number) = raw { scalar::number(number) } else { raw };
+        Ok(match raw {
+            Raw::Text(text) => Value::Text(self.document.keep(text)),
+            Raw::Bool(value) => Value::Bool(value),
+            Raw::Int(value) => Value::Int(value),
+            Raw::Float(value) if value.is_finite() => Value::Float(value),
+            Raw::Float(_) => {
+                return Err(Remark::new(span, "JSON has no such number; put it in quotes"));
+            }
+            Raw::Null | Raw::Unset | Raw::List | Raw::Map => Value::Null,
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! A document into its objects: itself, or the items of a List.
+
+use std::ops::Range;
+
+use super::{Content, Entry, Remark};
+use crate::Object;
+use crate::document::yaml::Parsed;
+use crate::document::{Cursor, Raw};
+use crate::wording::quoted;
+
+pub(super) fn flatten(parsed: Parsed, document: Range<usize>, each: &mut dyn FnMut(Entry)) {
+    let (whole, mut losses) = (Object(parsed.document), parsed.losses);
+    let mut emit = |content, losses| each(Entry { document: document.clone(), content, losses });
+    let root = whole.0.root();
+    // To kubectl, this key makes a List of any kind.
+    let items = match (root.raw(), root.child("items")) {
+        (Raw::Unset | Raw::Null, _) => return emit(Content::Nothing, losses),
+        (Raw::Map, None) => return emit(Content::Object(whole), losses),
+        (Raw::Map, Some(items)) => items,
+        _ => return emit(not_an_object(root), losses),
+    };
+    if whole.kind().is_empty() || whole.api_version().is_empty() {
+        let message = "a List must give its apiVersion and kind";
+        return emit(Content::Broken(Remark::new(root.span(), message)), losses);
+    }
+    if !matches!(items.raw(), Raw::List | Raw::Null) {
+        let message = "kubectl takes whatever has \"items\" for a List, so they must be a list";
+        return emit(Content::Broken(Remark::new(items.key_span(), message)), losses);
+    }
+    if !whole.kind().ends_with("List") {
+        let message = format!(
+            "kubectl takes whatever has \"items\" for a List: it applies them and ignores this {}",
+            quoted(whole.kind())
+        );
+        losses.push(Remark::new(items.key_span(), message));
+    }
+    // Each loss goes with the item in which it stands.
+    losses.sort_by_key(|loss| std::cmp::Reverse(loss.span.start));
+    let mut items = items.children().peekable();
+    if items.peek().is_none() {
+        return emit(Content::Nothing, losses);
+    }
+    while let Some(item) = items.next() {
+        let end = items.peek().map_or(u32::MAX, |next| next.span().start);
+        let own = std::iter::from_fn(|| losses.pop_if(|loss| loss.span.start < end)).collect();
+        emit(list_item(item, &whole), own);
+    }
+}
+
+fn list_item(item: Cursor, list: &Object) -> Content {
+    if item.raw() != Raw::Map {
+        return not_an_object(item);
+    }
+    if let Some(nested) = item.child("items").filter(|nested| nested.raw() == Raw::List) {
+        let message = "kubectl cannot read a List inside a List; move these items to the outer one";
+        return Content::Broken(Remark::new(nested.key_span(), message));
+    }
+    let object = Object(item.detach());
+    let kind = list.kind().strip_suffix("List").unwrap_or(list.kind());
+    if object.kind().is_empty() && object.api_version().is_empty() && !kind.is_empty() {
+        object.0.root().entry_of("apiVersion").set_raw(Raw::Text(list.api_version()));
+        object.0.root().entry_of("kind").set_raw(Raw::Text(kind));
+    }
+    Content::Object(object)
+}
+
+fn not_an_object(node: Cursor) -> Content {
+    let found = match node.raw() {
+        Raw::List => {
+            "a list; put \"---\" lines between objects, or put them in the items of a List"
+        }
+        Raw::Null => "empty; remove it",
+        _ => "a single value",
+    };
+    let message = format!("an object must be a map with apiVersion and kind, but this is {found}");
+    Content::Broken(Remark::new(node.span(), message))
+}
