@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::Check;
 use crate::cluster::Cluster;
+use crate::custom::Definitions;
 use crate::document::{Cursor, Raw};
 use crate::formats::names;
 use crate::generated::views::core_v1::Pod;
@@ -18,19 +19,20 @@ use crate::{Object, Request, Settings};
 
 /// What the server that `settings` describe would say to `request`.
 pub fn admit(settings: &Settings, request: Request) -> Report {
-    let mut check = Check::new(&settings.cluster);
-    let coverage = match &request.object {
-        Some(object) => {
-            let (old, subresource) = (request.old_object.as_ref(), &request.subresource);
-            match settings.definitions.admit(object, old, subresource, &mut check) {
-                Some(true) => Coverage::Checked,
-                Some(false) => Coverage::Unchecked,
-                None => run(object, old, subresource, &mut check),
-            }
-        }
-        None => Coverage::Unchecked,
+    judge(&settings.cluster, &settings.definitions, &request).shortened()
+}
+
+/// One server's whole answer. Leaves the request's objects as that server would hold them.
+pub(crate) fn judge(cluster: &Cluster, definitions: &Definitions, request: &Request) -> Report {
+    let mut check = Check::new(cluster);
+    let Some(object) = &request.object else { return conclude(check, Coverage::Unchecked, "") };
+    let (old, subresource) = (request.old_object.as_ref(), &request.subresource);
+    let coverage = match definitions.admit(object, old, subresource, &mut check) {
+        Some(true) => Coverage::Checked,
+        Some(false) => Coverage::Unchecked,
+        None => run(object, old, subresource, &mut check),
     };
-    conclude(check, coverage)
+    conclude(check, coverage, object.kind())
 }
 
 #[derive(PartialEq)]
@@ -47,19 +49,22 @@ fn run(object: &Object, old: Option<&Object>, subresource: &str, check: &mut Che
     if !subresource.is_empty() && !on_status {
         return Coverage::Unchecked;
     }
-    let Some(resource) = served_resource(object, stages, check) else {
-        return if check.has_errors() { Coverage::Checked } else { Coverage::Unchecked };
-    };
+    let Some(resource) = served_resource(object, stages, check) else { return Coverage::Unchecked };
+    if let Some(warning) = resource.deprecation(check.cluster) {
+        check.warn(root.entry_of("apiVersion"), warning);
+    }
     decode(root, resource.root, check);
-    let Some(stages) = stages.filter(|_| !check.has_errors()) else {
-        return if check.has_errors() { Coverage::Checked } else { Coverage::Unchecked };
-    };
-    stages.defaults(root, check);
+    let Some(stages) = stages else { return Coverage::Unchecked };
+    if !check.has_errors() {
+        stages.defaults(root, check);
+    }
     if check.has_errors() {
         return Coverage::Checked;
     }
     let old = old.map(|old| read_stored(old, resource, stages, check.cluster));
-    meta::system::prepare(metadata(root), old.map(metadata), resource.namespaced, check);
+    if stages.is_stored() {
+        meta::system::prepare(metadata(root), old.map(metadata), resource.namespaced, check);
+    }
     match old {
         Some(old) if on_status => write_status(root, old, stages, check),
         _ => write(root, old, stages, check),
@@ -151,7 +156,7 @@ fn write(object: Cursor, old: Option<Cursor>, stages: &dyn Stages, check: &mut C
         return;
     }
     stages.validate(object, old, check);
-    if old.is_some() || !check.has_errors() {
+    if stages.is_stored() && (old.is_some() || !check.has_errors()) {
         validate_metadata(object, old, check);
     }
     if !check.has_errors() {
@@ -174,8 +179,10 @@ fn validate_metadata(object: Cursor, old: Option<Cursor>, check: &mut Check) {
     }
 }
 
-fn conclude(check: Check, coverage: Coverage) -> Report {
-    let Check { cluster, mut errors, mut warnings, dropped, advice } = check;
+fn conclude(check: Check, coverage: Coverage, kind: &str) -> Report {
+    let Check { cluster, mut errors, mut warnings, dropped, advice, complete } = check;
+    // A refusal is certain, whatever else went unchecked.
+    let checked = coverage == Coverage::Checked && complete || !errors.is_empty();
     remove_repeats(&mut errors);
     remove_repeats(&mut warnings);
     blame_gates(&mut errors, &dropped);
@@ -188,11 +195,13 @@ fn conclude(check: Check, coverage: Coverage) -> Report {
     }
     Report {
         allowed: errors.is_empty(),
-        checked: coverage == Coverage::Checked,
+        checked,
         errors,
         warnings,
         dropped,
         advice,
+        omitted: 0,
+        approximate: checked && !rules::is_verified(kind, cluster.release),
     }
 }
 

@@ -23,6 +23,30 @@ pub struct Report {
     pub dropped: Vec<Finding>,
     /// What only kubeverdict notices.
     pub advice: Vec<Finding>,
+    /// How many findings are left out, because one of the lists has reached its limit of 100.
+    #[serde(skip_serializing_if = "is_default")]
+    pub omitted: usize,
+    /// Whether no server of this release has confirmed the rules of this kind. The release's own
+    /// schema and gates are then used with the nearest verified rules.
+    #[serde(skip_serializing_if = "is_default")]
+    pub approximate: bool,
+}
+
+const MOST_FINDINGS: usize = 100;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Report {
+    /// The last step, since whatever compares reports needs them whole.
+    pub(crate) fn shortened(mut self) -> Self {
+        for list in [&mut self.errors, &mut self.warnings, &mut self.dropped, &mut self.advice] {
+            self.omitted += list.len().saturating_sub(MOST_FINDINGS);
+            list.truncate(MOST_FINDINGS);
+        }
+        self
+    }
 }
 
 /// One thing to say about one field.

@@ -18,6 +18,8 @@ pub(crate) struct Check<'c> {
     pub warnings: Vec<Finding>,
     pub dropped: Vec<Finding>,
     pub advice: Vec<Finding>,
+    /// False once some rule that the server has could not be applied.
+    pub complete: bool,
 }
 
 fn add<'f>(
@@ -49,6 +51,7 @@ impl<'c> Check<'c> {
             warnings: Vec::new(),
             dropped: Vec::new(),
             advice: Vec::new(),
+            complete: true,
         }
     }
 
@@ -104,6 +107,12 @@ impl<'c> Check<'c> {
     #[inline]
     pub fn advise<'a>(&mut self, at: impl Into<Cursor<'a>>, message: impl Display) -> Found<'_> {
         add(&mut self.advice, at.into(), None, &message)
+    }
+
+    /// Says why a rule was not applied. Unless it is refused anyway, the object is then unchecked.
+    pub fn leave_unchecked<'a>(&mut self, at: impl Into<Cursor<'a>>, why: impl Display) {
+        self.complete = false;
+        self.advise(at, why);
     }
 
     /// Clears a field as the server does, and reports it if the user had set it.

@@ -51,9 +51,19 @@ impl Gate {
         self.history().name
     }
 
-    /// Whether the release has this gate to turn on or off.
-    pub fn exists_in(self, release: Release) -> bool {
-        self.history().known().contains(release)
+    /// Alpha, Beta, GA or Deprecated. None if the release does not have the gate.
+    pub fn stage_in(self, release: Release) -> Option<&'static str> {
+        let History { alpha, beta, stable, deprecated, .. } = self.history();
+        let stages = [(alpha, "Alpha"), (beta, "Beta"), (stable, "GA"), (deprecated, "Deprecated")];
+        stages.into_iter().find(|(releases, _)| releases.contains(release)).map(|(_, stage)| stage)
+    }
+
+    pub fn is_default_in(self, release: Release) -> bool {
+        self.history().default_in(release)
+    }
+
+    pub fn is_locked_in(self, release: Release) -> bool {
+        self.history().locked.contains(release)
     }
 }
 

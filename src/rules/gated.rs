@@ -1,7 +1,7 @@
 //! Fields that exist only behind a feature gate.
 
 use crate::check::Check;
-use crate::cluster::{Gate, Releases};
+use crate::cluster::{Gate, Release, Releases};
 use crate::document::Cursor;
 use crate::schema::FieldId;
 
@@ -35,6 +35,11 @@ impl Gated {
 
     pub const fn only_in(self, releases: Releases) -> Self {
         Self { releases, ..self }
+    }
+
+    /// Whether the row holds in the release, and any version of its type has the field there.
+    pub fn matters_in(&self, release: Release) -> bool {
+        self.releases.contains(release) && self.field.in_any_version().contains(release)
     }
 
     fn covers(&self, node: Cursor) -> bool {

@@ -15,6 +15,8 @@ pub(crate) trait Kind: Struct {
     const SERVED_WITH: &'static [Gate] = &[];
     /// The tables of gated fields and rules, for this kind and for the types that it shares.
     const GATED: &'static [&'static [Gated]] = &[];
+    /// False for a question to the server, such as a TokenReview, whose metadata it does not check.
+    const IS_STORED: bool = true;
     /// Whether a status sent on create is kept. It usually is not.
     const KEEPS_STATUS_ON_CREATE: bool = false;
     /// Validation and warnings for an update of `status`, whose spec is by then the old one.
@@ -50,6 +52,7 @@ pub(crate) trait Stages {
     fn kind(&self) -> &'static str;
     fn served_with(&self) -> &'static [Gate];
     fn gated(&self) -> &'static [&'static [Gated]];
+    fn is_stored(&self) -> bool;
     fn keeps_status_on_create(&self) -> bool;
     fn has_status_rules(&self) -> bool;
     fn defaults(&self, object: Cursor, check: &mut Check);
@@ -70,6 +73,10 @@ impl<K: Kind> Stages for PhantomData<fn() -> K> {
 
     fn gated(&self) -> &'static [&'static [Gated]] {
         K::GATED
+    }
+
+    fn is_stored(&self) -> bool {
+        K::IS_STORED
     }
 
     fn keeps_status_on_create(&self) -> bool {

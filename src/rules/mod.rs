@@ -10,6 +10,7 @@ pub(crate) mod core;
 mod flow_control;
 pub(crate) mod gated;
 mod kind;
+mod listing;
 pub(crate) mod meta;
 mod networking;
 mod resource;
@@ -19,6 +20,7 @@ mod storage;
 pub use core::service::ip_family::{IpFamily, validate_service_ip_family};
 
 pub(crate) use kind::Stages;
+pub(crate) use listing::{gate_listing, is_verified};
 
 /// What a file of rules needs.
 pub(crate) mod prelude {

@@ -92,6 +92,15 @@ impl FieldId {
         &FIELDS[usize::from(self.0)]
     }
 
+    /// The releases in which a type of the owner's name has a field of this name. Scans the table.
+    pub fn in_any_version(self) -> Releases {
+        let own = self.get();
+        let alike = FIELDS
+            .iter()
+            .filter(|field| field.name == own.name && field.owner.name() == own.owner.name());
+        alike.fold(Releases::NONE, |all, field| all.and(field.releases))
+    }
+
     pub fn is_pointer(self) -> bool {
         self.get().holder == Holder::Pointer
     }

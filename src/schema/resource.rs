@@ -1,7 +1,7 @@
 //! The kinds that a server can serve, and what to say of one that it does not.
 
 use super::TypeId;
-use crate::cluster::{Cluster, Releases};
+use crate::cluster::{Cluster, Release, Releases};
 use crate::generated::resources::RESOURCES;
 use crate::wording::{did_you_mean, quoted};
 
@@ -16,6 +16,8 @@ pub(crate) struct Resource {
     pub available: Releases,
     /// The releases that serve it without being asked to.
     pub by_default: Releases,
+    /// The releases that warn of it.
+    deprecated: Releases,
 }
 
 /// `apps`, of `apps/v1`. The core group is empty.
@@ -30,12 +32,18 @@ impl Resource {
         plural: &'static str,
         root: u16,
         namespaced: bool,
-        available: u32,
-        by_default: u32,
+        [available, by_default, deprecated]: [u32; 3],
     ) -> Self {
-        let (available, by_default) =
-            (Releases::from_mask(available), Releases::from_mask(by_default));
-        Self { kind, api_version, plural, root: TypeId(root), namespaced, available, by_default }
+        Self {
+            kind,
+            api_version,
+            plural,
+            root: TypeId(root),
+            namespaced,
+            available: Releases::from_mask(available),
+            by_default: Releases::from_mask(by_default),
+            deprecated: Releases::from_mask(deprecated),
+        }
     }
 
     /// Every version of the kinds of this name, in any group.
@@ -75,6 +83,25 @@ impl Resource {
         let hint =
             if Self::of_kind(kind).next().is_some() { way_out } else { did_you_mean(kind, kinds) };
         Some(format!("{release} has no kind {} in {}{hint}", quoted(kind), quoted(api_version)))
+    }
+
+    /// The warning that the cluster sends for every object of this version, if any.
+    pub fn deprecation(&self, cluster: &Cluster) -> Option<String> {
+        if !self.deprecated.contains(cluster.release) {
+            return None;
+        }
+        let mut warning = format!("{} {} is deprecated", self.api_version, self.kind);
+        if !self.available.contains(Release::NEWEST) {
+            warning =
+                format!("{warning}, and {}", self.available.describe_absence(Release::NEWEST));
+        }
+        let successor = match Self::replacement(group_of(self.api_version), self.kind, cluster) {
+            _ if self.kind == "Endpoints" => Some("discovery.k8s.io/v1 EndpointSlice"),
+            found => {
+                found.map(|found| found.api_version).filter(|version| *version != self.api_version)
+            }
+        };
+        Some(successor.map_or(warning.clone(), |successor| format!("{warning}; use {successor}")))
     }
 
     /// The most stable served version of the kind, from its own group where there is one.

@@ -41,6 +41,11 @@ pub fn pointers() -> Result<Table<3>> {
     Table::read("pointers")
 }
 
+/// type, the minor release from which the server calls it deprecated
+pub fn deprecations() -> Result<Table<2>> {
+    Table::read("deprecations")
+}
+
 /// API version, kind, type
 pub fn kinds() -> Result<Table<3>> {
     Table::read("kinds")

@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::model::Model;
-use crate::catalog::{self, Releases};
+use crate::catalog::{self, Releases, Table};
 
 /// From here on, a new beta version is off until it is asked for.
 const FIRST_MINOR_WITH_BETAS_OFF: u32 = 24;
 
 pub fn file(model: &Model) -> Result<String> {
     let served = catalog::served()?;
+    let deprecations = catalog::deprecations()?;
     let unasked = !served.releases();
     let older_betas = catalog::release(FIRST_MINOR_WITH_BETAS_OFF)? - 1;
     let mut kinds: Vec<_> = catalog::kinds()?.facts.into_iter().collect();
@@ -38,9 +39,10 @@ pub fn file(model: &Model) -> Result<String> {
         let namespaced = named.is_none_or(|fact| fact[3] == "namespaced");
         let plural =
             named.map_or_else(|| format!("{}s", kind.to_lowercase()), |fact| fact[2].clone());
+        let deprecated = available & deprecated(type_name, &deprecations);
         if available != 0 {
             rows.push_str(&format!(
-                "    Resource::new({kind:?}, {api_version:?}, {plural:?}, {}, {namespaced}, {available:#x}, {by_default:#x}),\n",
+                "    Resource::new({kind:?}, {api_version:?}, {plural:?}, {}, {namespaced}, [{available:#x}, {by_default:#x}, {deprecated:#x}]),\n",
                 model.type_id(type_name),
             ));
         }
@@ -48,4 +50,15 @@ pub fn file(model: &Model) -> Result<String> {
     Ok(format!(
         "use crate::schema::Resource;\n\n/// Sorted by kind.\npub(crate) static RESOURCES: &[Resource] = &[\n{rows}];\n"
     ))
+}
+
+/// A release warns if its own source says so or, lacking one, that of the release before it.
+fn deprecated(type_name: &str, deprecations: &Table<2>) -> Releases {
+    let facts = deprecations.facts.iter().filter(|([name, _], _)| name == type_name);
+    facts.fold(0, |all, ([_, from], said_in)| {
+        let due = from
+            .parse()
+            .map_or(0, |from| catalog::release(from).map_or(Releases::MAX, |bit| !(bit - 1)));
+        all | due & (said_in | said_in << 1 & !deprecations.releases())
+    })
 }

@@ -1,4 +1,5 @@
-//! Which fields are pointers in Go, and so tell `0` from unset. OpenAPI does not say.
+//! What only the Go source says: which fields are pointers, and so tell `0` from unset, and when
+//! each version of a kind is deprecated.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -19,13 +20,20 @@ const PACKAGE_ROOTS: [&str; 4] = [
 struct GoStruct {
     pointers: BTreeMap<String, bool>,
     embedded: Vec<String>,
+    deprecated_from: Option<String>,
 }
 
 type Package = BTreeMap<String, GoStruct>;
 
-pub fn read(modules: &Path, release: Releases) -> Result<Vec<Fact<3>>> {
+#[derive(Default)]
+pub struct Facts {
+    pub pointers: Vec<Fact<3>>,
+    pub deprecations: Vec<Fact<2>>,
+}
+
+pub fn read(modules: &Path, release: Releases) -> Result<Facts> {
     let mut packages = BTreeMap::new();
-    let mut facts = Vec::new();
+    let mut facts = Facts::default();
     for ([owner, field, shape], releases) in catalog::fields()?.facts {
         let Some((package, name)) = owner.split_once('.') else { continue };
         if releases & release == 0 || shape.starts_with(['[', '{']) {
@@ -34,8 +42,13 @@ pub fn read(modules: &Path, release: Releases) -> Result<Vec<Fact<3>>> {
         if !packages.contains_key(package) {
             packages.insert(package.to_owned(), read_package(modules, package)?);
         }
+        if let Some(minor) =
+            packages[package].get(name).and_then(|found| found.deprecated_from.clone())
+        {
+            facts.deprecations.push([owner.clone(), minor]);
+        }
         if let Some(pointer) = is_pointer(&packages[package], name, &field) {
-            facts.push([owner, field, if pointer { "pointer" } else { "plain" }.into()]);
+            facts.pointers.push([owner, field, if pointer { "pointer" } else { "plain" }.into()]);
         }
     }
     Ok(facts)
@@ -57,7 +70,9 @@ fn read_package(modules: &Path, name: &str) -> Result<Package> {
         for file in fs::read_dir(folder)? {
             let file = file?;
             let name = file.file_name().to_string_lossy().into_owned();
-            if name.ends_with(".go") && !name.contains("generated") {
+            if name.contains("lifecycle") {
+                read_deprecations(&fs::read_to_string(file.path())?, &mut package);
+            } else if name.ends_with(".go") && !name.contains("generated") {
                 read_structs(&fs::read_to_string(file.path())?, &mut package);
             }
         }
@@ -84,5 +99,14 @@ fn read_structs(source: &str, package: &mut Package) {
         } else {
             owner.pointers.insert(json.into(), go_type.starts_with('*'));
         }
+    }
+}
+
+/// Finds `func (in *Kind) APILifecycleDeprecated() (major, minor int) { return 1, 22 }`.
+fn read_deprecations(source: &str, package: &mut Package) {
+    for method in source.split("\nfunc (in *").skip(1) {
+        let Some((name, body)) = method.split_once(") APILifecycleDeprecated()") else { continue };
+        let minor = body.split_once("return 1, ").and_then(|(_, rest)| rest.lines().next());
+        package.entry(name.into()).or_default().deprecated_from = minor.map(String::from);
     }
 }

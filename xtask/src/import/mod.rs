@@ -45,7 +45,9 @@ pub fn run(sources: &Sources) -> Result<()> {
         catalog::gates()?.replace(release, gates::read(&text(path)?, minor)?)?;
     }
     if let Some(modules) = &sources.go_modules {
-        catalog::pointers()?.replace(release, go_types::read(modules, release)?)?;
+        let facts = go_types::read(modules, release)?;
+        catalog::pointers()?.replace(release, facts.pointers)?;
+        catalog::deprecations()?.replace(release, facts.deprecations)?;
     }
     Ok(())
 }
