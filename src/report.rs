@@ -63,11 +63,18 @@ pub struct Finding {
     pub gate: Option<&'static str>,
     /// What is wrong, and the way out.
     pub message: String,
+    /// The targets of which this holds, if the settings name targets. The message names them too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<String>,
     #[serde(skip)]
     pub(crate) span: Span,
 }
 
 impl Finding {
+    pub(crate) fn new(field: String, message: String, span: Span) -> Self {
+        Self { field, reason: None, gate: None, message, targets: Vec::new(), span }
+    }
+
     /// The bytes of the source text that a person must edit, where they are known.
     pub fn span(&self) -> Option<Range<usize>> {
         (!self.span.is_empty()).then_some(self.span.start as usize..self.span.end as usize)

@@ -87,12 +87,18 @@ pub struct Request {
     pub(crate) object: Option<Object>,
     pub(crate) old_object: Option<Object>,
     pub(crate) subresource: String,
+    /// Who sent it. Empty if that is unknown.
+    pub(crate) user: String,
 }
 
 impl Request {
     /// Creating `object`.
     pub fn create(object: Object) -> Self {
-        Self { object: Some(object), old_object: None, subresource: String::new() }
+        Self { object: Some(object), ..Self::without_object() }
+    }
+
+    fn without_object() -> Self {
+        Self { object: None, old_object: None, subresource: String::new(), user: String::new() }
     }
 
     /// Replacing the stored `old_object`, as a whole, by `object`.
@@ -127,16 +133,15 @@ impl Request {
                 object(request.object, "object")?,
                 object(request.old_object, "oldObject")?,
             ),
-            Some("DELETE" | "CONNECT") => {
-                Self { object: None, old_object: None, subresource: String::new() }
-            }
+            Some("DELETE" | "CONNECT") => Self::without_object(),
             _ => {
                 return Err(Error::Input(
                     "the request's operation must be CREATE, UPDATE, DELETE or CONNECT".into(),
                 ));
             }
         };
-        Ok(whole.on_subresource(&request.sub_resource.unwrap_or_default()))
+        let user = request.user_info.and_then(|user| user.username).unwrap_or_default();
+        Ok(Self { subresource: request.sub_resource.unwrap_or_default(), user, ..whole })
     }
 }
 
@@ -145,10 +150,16 @@ impl Request {
 pub(crate) struct AdmissionRequest<'a> {
     operation: Option<String>,
     sub_resource: Option<String>,
+    user_info: Option<UserInfo>,
     #[serde(borrow)]
     object: Option<&'a RawValue>,
     #[serde(borrow)]
     old_object: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct UserInfo {
+    username: Option<String>,
 }
 
 /// serde's text for a value of the wrong type quotes the value, so only syntax errors keep theirs.

@@ -29,7 +29,7 @@ fn add<'f>(
     message: &dyn Display,
 ) -> Found<'f> {
     let (field, message, start) = (at.location().to_string(), message.to_string(), list.len());
-    list.push(Finding { field, reason, gate: None, message, span: at.span() });
+    list.push(Finding { reason, ..Finding::new(field, message, at.span()) });
     Found::since(start, list)
 }
 
@@ -133,7 +133,7 @@ impl<'c> Check<'c> {
     fn lose(&mut self, at: Cursor, gate: Option<&'static str>, why: &dyn Display) {
         if at.is_written() && at.is_set() {
             let (field, message) = (at.location().to_string(), why.to_string());
-            self.dropped.push(Finding { field, reason: None, gate, message, span: at.key_span() });
+            self.dropped.push(Finding { gate, ..Finding::new(field, message, at.key_span()) });
         }
         at.clear();
     }
