@@ -128,6 +128,17 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// A copy to edit freely. It has this node's path and place in the source, but the parent does
+    /// not list it.
+    pub fn detached_copy(self) -> Self {
+        let original = self.node();
+        let id = self.document.append(NO_NODE, original.key);
+        self.document
+            .edit(id, |node| (node.parent, node.field) = (original.parent, original.field));
+        self.at(id).copy_from(self);
+        self.at(id)
+    }
+
     /// Empties a list or map and returns what it held, whose paths stay as they were.
     pub fn take_children(self) -> Children<'a> {
         let children = self.children();
