@@ -3,6 +3,7 @@
 use api::networking_v1alpha1::{ClusterCIDR, ClusterCIDRSpec};
 
 use crate::formats::ip;
+use crate::rules::core::pod::node_selector;
 use crate::rules::prelude::*;
 
 const FEWEST_HOST_BITS: i64 = 4;
@@ -12,7 +13,9 @@ impl Kind for ClusterCIDR {
         meta::validate(object.metadata(), names::dns_label, check);
         meta::finalizers_have_domains(object.metadata(), check);
         let spec = object.spec();
-        //NODESEL
+        if let Some(selector) = spec.node_selector().if_set() {
+            node_selector::validate(selector, true, check);
+        }
         if !spec.ipv4().is_set() && !spec.ipv6().is_set() {
             check.missing(spec, "needs a range in ipv4, in ipv6 or in both");
         }
