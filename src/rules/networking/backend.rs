@@ -32,7 +32,9 @@ pub(super) fn service_of(backend: At<'_, IngressBackend>) -> Option<Service<'_>>
 
 pub(super) fn validate(backend: At<IngressBackend>, service_name: Format, check: &mut Check) {
     match (service_of(backend), backend.resource().if_set()) {
-        (Some(_), Some(_)) => drop(check.invalid(backend, "has both a service and a resource; keep one")),
+        (Some(_), Some(_)) => {
+            drop(check.invalid(backend, "has both a service and a resource; keep one"))
+        }
         (None, None) => drop(check.invalid(backend, "needs a service or a resource")),
         (None, Some(resource)) => reference(resource, check),
         (Some(service), None) => {
@@ -43,7 +45,9 @@ pub(super) fn validate(backend: At<IngressBackend>, service_name: Format, check:
                 }
                 (Some(name), None) => check.format(name, names::port_name),
                 (None, Some(number)) => check.port_number(number),
-                (None, None) => check.missing(backend, "needs the name or number of the Service's port"),
+                (None, None) => {
+                    check.missing(backend, "needs the name or number of the Service's port")
+                }
             };
         }
     }

@@ -37,9 +37,15 @@ fn range(spec: At<ClusterCIDRSpec>, cidr: At<Str>, (family, bits): (&str, u8), c
         let message = format_args!("{} is not an {family} range", quoted(cidr.get()));
         check.invalid(cidr, message).reported_under(spec, family);
     }
-    let (wanted, room) = (spec.per_node_host_bits(), i64::from(bits) - super::written_prefix(range));
+    let (wanted, room) =
+        (spec.per_node_host_bits(), i64::from(bits) - super::written_prefix(range));
     if check.at_least(wanted, FEWEST_HOST_BITS).passed() && wanted.get() > room {
-        let message = format_args!("is {}, but {} leaves only {} bits", wanted.get(), quoted(cidr.get()), room.max(0));
+        let message = format_args!(
+            "is {}, but {} leaves only {} bits",
+            wanted.get(),
+            quoted(cidr.get()),
+            room.max(0)
+        );
         check.invalid(wanted, message);
     }
 }

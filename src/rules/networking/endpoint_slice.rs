@@ -106,7 +106,8 @@ fn ports(ports: At<List<EndpointPort>>, check: &mut Check) {
             check.format(port.name(), names::dns_label);
             check.unique(port.name(), &mut seen);
         } else if let Some(first) = seen.earlier("", port) {
-            let message = format_args!("must be set, since {} has no name either", first.location());
+            let message =
+                format_args!("must be set, since {} has no name either", first.location());
             check.duplicate(port.name(), message);
         }
         check.one_of(port.protocol(), PROTOCOLS);
@@ -164,13 +165,20 @@ fn ip_address(address: At<Str>, list: At<List<Str>>, family: &str, check: &mut C
 fn topology(labels: At<Map<Str>>, check: &mut Check) {
     let count = labels.len();
     if count > MOST_TOPOLOGY_LABELS {
-        check.too_many(labels, format_args!("has {count} labels; the limit is {MOST_TOPOLOGY_LABELS}"));
+        check.too_many(
+            labels,
+            format_args!("has {count} labels; the limit is {MOST_TOPOLOGY_LABELS}"),
+        );
     }
     meta::labels(labels, check);
 }
 
 /// False if there are too many, which hides any other fault of the hints.
-fn hint_names(hints: At<List<api::discovery_v1::ForZone>>, format: Format, check: &mut Check) -> bool {
+fn hint_names(
+    hints: At<List<api::discovery_v1::ForZone>>,
+    format: Format,
+    check: &mut Check,
+) -> bool {
     if check.max_items(hints, MOST_HINTS).failed() {
         return false;
     }

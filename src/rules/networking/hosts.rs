@@ -26,7 +26,5 @@ pub(super) fn fully_qualified(text: &str) -> Result<(), String> {
     if !name.contains('.') {
         return Err("has no domain; write it like \"db.example.com\"".into());
     }
-    name.split('.')
-        .try_for_each(names::dns_label)
-        .map_err(|flaw| format!("has a part that {flaw}"))
+    name.split('.').try_for_each(names::dns_label).map_err(|flaw| format!("has a part that {flaw}"))
 }

@@ -87,13 +87,14 @@ fn has_wildcard(rule: At<IngressRule>) -> bool {
 fn service_name_format(old: Option<At<IngressSpec>>, check: &Check) -> Format {
     const KEEPS_NAMES_IN_RULES: Releases = Releases::since(34);
     const KEEPS_NAME_OF_DEFAULT: Releases = Releases::since(35);
-    let in_rules = old.filter(|_| check.release_in(KEEPS_NAMES_IN_RULES)).into_iter().flat_map(paths);
+    let in_rules =
+        old.filter(|_| check.release_in(KEEPS_NAMES_IN_RULES)).into_iter().flat_map(paths);
     let default = old.filter(|_| check.release_in(KEEPS_NAME_OF_DEFAULT)).and_then(default_backend);
     let stored = in_rules.map(|path| path.backend()).chain(default).filter_map(backend::service_of);
     let relaxed = check.enabled(Gate::RelaxedServiceNameValidation)
-        || stored.map(|service| service.name.get()).any(|name| {
-            names::dns_label(name).is_ok() && names::dns_1035_label(name).is_err()
-        });
+        || stored
+            .map(|service| service.name.get())
+            .any(|name| names::dns_label(name).is_ok() && names::dns_1035_label(name).is_err());
     if relaxed { names::dns_label } else { names::dns_1035_label }
 }
 
@@ -120,7 +121,9 @@ fn http(rule: At<IngressRule>, service_name: Format, check: &mut Check) {
         match path_type.opt() {
             None => continue,
             Some("Prefix" | "Exact") => drop(check.format(path.path(), plain_path)),
-            Some("ImplementationSpecific") => drop(check.optional_format(path.path(), absolute_path)),
+            Some("ImplementationSpecific") => {
+                drop(check.optional_format(path.path(), absolute_path))
+            }
             Some(_) => {}
         }
         backend::validate(path.backend(), service_name, check);
@@ -135,7 +138,9 @@ fn plain_path(text: &str) -> Result<(), String> {
     absolute_path(text)?;
     let inside = ["//", "/./", "/../", "%2f", "%2F"].into_iter().find(|part| text.contains(part));
     match inside.or_else(|| ["/..", "/."].into_iter().find(|end| text.ends_with(end))) {
-        Some(part) => Err(format!("has {}, which a Prefix or Exact path cannot have", quoted(part))),
+        Some(part) => {
+            Err(format!("has {}, which a Prefix or Exact path cannot have", quoted(part)))
+        }
         None => Ok(()),
     }
 }
@@ -158,7 +163,12 @@ fn one_class(ingress: At<Ingress>, check: &mut Check) {
     {
         let class = quoted(class);
         check
-            .invalid(annotation, format_args!("conflicts with spec.ingressClassName, {class}; remove the annotation"))
+            .invalid(
+                annotation,
+                format_args!(
+                    "conflicts with spec.ingressClassName, {class}; remove the annotation"
+                ),
+            )
             .reported_as(format_args!("annotations.{CLASS_ANNOTATION}"));
     }
 }

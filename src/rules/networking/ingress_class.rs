@@ -44,7 +44,8 @@ fn domain_and_path(text: &str) -> Result<(), String> {
         return Err("must be a domain and a path, such as \"example.com/ingress\"".into());
     };
     names::dns_subdomain(domain).map_err(|flaw| format!("has a domain that {flaw}"))?;
-    let allowed = |character: char| character.is_ascii_alphanumeric() || PUNCTUATION.contains(character);
+    let allowed =
+        |character: char| character.is_ascii_alphanumeric() || PUNCTUATION.contains(character);
     names::only(path, allowed, "the characters of a URL's path")
 }
 

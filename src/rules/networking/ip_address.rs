@@ -18,8 +18,11 @@ impl Kind for IPAddress {
     }
 
     fn validate(address: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        let format: Format =
-            if check.release_in(MAY_BE_MAPPED) { canonical_or_mapped } else { ip::canonical_address };
+        let format: Format = if check.release_in(MAY_BE_MAPPED) {
+            canonical_or_mapped
+        } else {
+            ip::canonical_address
+        };
         meta::validate(address.metadata(), format, check);
         meta::finalizers_have_domains(address.metadata(), check);
         let parent = address.spec().parent_ref();

@@ -112,7 +112,10 @@ fn ip_block(block: At<IPBlock>, stored: &Stored, check: &mut Check) {
                     || written_prefix(part) <= written_prefix(whole) =>
             {
                 let (part, whole) = (quoted(exception.get()), quoted(cidr.get()));
-                check.invalid(exception, format_args!("{part} must be a smaller range inside the cidr, {whole}"));
+                check.invalid(
+                    exception,
+                    format_args!("{part} must be a smaller range inside the cidr, {whole}"),
+                );
             }
             _ => {}
         }

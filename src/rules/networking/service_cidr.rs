@@ -32,7 +32,8 @@ fn ranges(cidrs: At<List<Str>>, check: &mut Check) {
     if check.max_items(cidrs, 2).with_reason(Reason::Invalid).failed() {
         return;
     }
-    let mut families = cidrs.values().map(|text| ip::parse_cidr(text).map(|it| it.value.addr().is_ipv4()));
+    let mut families =
+        cidrs.values().map(|text| ip::parse_cidr(text).map(|it| it.value.addr().is_ipv4()));
     if let (Some(first), Some(second)) = (families.next(), families.next()) {
         let is_unreadable = first.is_none() || second.is_none();
         let comes_first = check.release_in(FAMILIES_COME_FIRST);

@@ -48,15 +48,23 @@ fn namespace(event: At<Event>, check: &mut Check) {
     let (subject, is_timed) = (event.involved_object().namespace(), event.event_time().is_set());
     match subject.opt() {
         None if own != "default" && !(is_timed && own == "kube-system") => {
-            let message = format_args!("must be {}, like the Event's; an Event about an object without one belongs in \"default\"", quoted(own));
+            let message = format_args!(
+                "must be {}, like the Event's; an Event about an object without one belongs in \"default\"",
+                quoted(own)
+            );
             check.invalid(subject, message);
         }
         Some(other) if other != own && !is_timed => {
-            check.invalid(subject, format_args!("is {}, but the Event is in {}", quoted(other), quoted(own)));
+            check.invalid(
+                subject,
+                format_args!("is {}, but the Event is in {}", quoted(other), quoted(own)),
+            );
         }
         _ => {}
     }
-    check.optional_format(event.metadata().namespace(), names::dns_subdomain).reported_as("namespace");
+    check
+        .optional_format(event.metadata().namespace(), names::dns_subdomain)
+        .reported_as("namespace");
 }
 
 /// What an Event with an `eventTime` must say.
@@ -76,9 +84,14 @@ fn strict_create(event: At<Event>, check: &mut Check) {
     series(event.series(), check);
     check.required(event.event_time());
     check.one_of(event.type_(), &["Normal", "Warning"]).with_reason(Reason::Invalid);
-    for field in [*event.first_timestamp(), *event.last_timestamp(), *event.count(), *event.source()] {
+    for field in
+        [*event.first_timestamp(), *event.last_timestamp(), *event.count(), *event.source()]
+    {
         check
-            .unset_because(field, "is deprecated, and cannot be set in a new Event of events.k8s.io/v1")
+            .unset_because(
+                field,
+                "is deprecated, and cannot be set in a new Event of events.k8s.io/v1",
+            )
             .with_reason(Reason::Invalid);
     }
 }

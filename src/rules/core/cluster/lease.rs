@@ -56,7 +56,8 @@ impl Kind for LeaseCandidate {
         check.optional_format(binary, semantic_version);
         check.optional_format(emulated, semantic_version);
         if binary.is_set() && emulated.is_set() && version(binary) < version(emulated) {
-            let message = format_args!("must be at least the emulationVersion, {}", quoted(emulated.get()));
+            let message =
+                format_args!("must be at least the emulationVersion, {}", quoted(emulated.get()));
             check.invalid(binary, message);
         }
         if candidate.api_version() == "coordination.k8s.io/v1alpha1" {
@@ -79,7 +80,10 @@ fn single_strategy(spec: At<LeaseCandidateSpec>, check: &mut Check) {
 fn candidate_strategy(name: At<Str>, compared: &[At<Str>], check: &mut Check) {
     strategy(name, check);
     for &needed in compared.iter().filter(|&&text| name == OLDEST && version(text) == NO_VERSION) {
-        check.missing(needed, format_args!("the strategy {OLDEST} needs a version above 0.0.0 here"));
+        check.missing(
+            needed,
+            format_args!("the strategy {OLDEST} needs a version above 0.0.0 here"),
+        );
     }
 }
 

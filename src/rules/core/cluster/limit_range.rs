@@ -44,7 +44,13 @@ impl Kind for LimitRange {
 }
 
 fn lists(limit: At<'_, LimitRangeItem>) -> [resources::ResourceList<'_>; 5] {
-    [limit.max(), limit.min(), limit.default(), limit.default_request(), limit.max_limit_request_ratio()]
+    [
+        limit.max(),
+        limit.min(),
+        limit.default(),
+        limit.default_request(),
+        limit.max_limit_request_ratio(),
+    ]
 }
 
 fn limit_type(limit: At<LimitRangeItem>, check: &mut Check) {
@@ -62,7 +68,9 @@ fn limit_type(limit: At<LimitRangeItem>, check: &mut Check) {
         }
     }
     if name == CLAIM && limit.min().find("storage").or(limit.max().find("storage")).is_none() {
-        check.missing(limit, "a limit on claims needs storage in min or max").reported_under(limit, "limits");
+        check
+            .missing(limit, "a limit on claims needs storage in min or max")
+            .reported_under(limit, "limits");
     }
 }
 
@@ -78,7 +86,8 @@ fn resource_keys(limit: At<LimitRangeItem>, check: &mut Check) {
 
 /// For each resource, min ≤ defaultRequest ≤ default ≤ max.
 fn order(limit: At<LimitRangeItem>, check: &mut Check) {
-    let (min, request, default, max) = (limit.min(), limit.default_request(), limit.default(), limit.max());
+    let (min, request, default, max) =
+        (limit.min(), limit.default_request(), limit.default(), limit.max());
     let blamed_and_bounds = [
         (min, max, Ordering::Greater),
         (request, min, Ordering::Less),
@@ -93,16 +102,23 @@ fn order(limit: At<LimitRangeItem>, check: &mut Check) {
             if let Some(bound) = bound_of.get(entry.entry_key())
                 && entry.get().cmp(&bound.get()) == wrong
             {
-                let (value, name, bound) = (quoted(entry.text()), bounds.entry_key(), quoted(bound.text()));
+                let (value, name, bound) =
+                    (quoted(entry.text()), bounds.entry_key(), quoted(bound.text()));
                 check.invalid(entry, format_args!("{value} is {side} the {name}, {bound}"));
             }
         }
     }
     let default_of = default.by_key();
     for entry in request.iter().filter(|entry| !resource_names::can_overcommit(entry.entry_key())) {
-        if let Some(default) = default_of.get(entry.entry_key()).filter(|it| entry.get() < it.get()) {
+        if let Some(default) = default_of.get(entry.entry_key()).filter(|it| entry.get() < it.get())
+        {
             let default = quoted(default.text());
-            check.invalid(entry, format_args!("must equal the default, {default}, since the resource cannot be overcommitted"));
+            check.invalid(
+                entry,
+                format_args!(
+                    "must equal the default, {default}, since the resource cannot be overcommitted"
+                ),
+            );
         }
     }
 }
@@ -117,7 +133,10 @@ fn ratios(limit: At<LimitRangeItem>, check: &mut Check) {
             && exceeds_quotient(ratio.get(), max.get(), min.get())
         {
             let (max, min) = (quoted(max.text()), quoted(min.text()));
-            check.invalid(ratio, format_args!("{value} is more than the max, {max}, divided by the min, {min}"));
+            check.invalid(
+                ratio,
+                format_args!("{value} is more than the max, {max}, divided by the min, {min}"),
+            );
         }
     }
 }

@@ -11,7 +11,8 @@ use crate::rules::prelude::*;
 impl Kind for Node {
     const KEEPS_STATUS_ON_CREATE: bool = true;
     const GATED: &'static [&'static [Gated]] = &[&[
-        Gated::field(Gate::DynamicKubeletConfig, NodeSpec::CONFIG_SOURCE).only_in(Releases::before(26)),
+        Gated::field(Gate::DynamicKubeletConfig, NodeSpec::CONFIG_SOURCE)
+            .only_in(Releases::before(26)),
         Gated::field(Gate::NodeDeclaredFeatures, NodeStatus::DECLARED_FEATURES),
         Gated::field(Gate::SupplementalGroupsPolicy, NodeStatus::FEATURES),
         Gated::rule(Gate::RecursiveReadOnlyMounts, NodeStatus::RUNTIME_HANDLERS),
@@ -23,7 +24,10 @@ impl Kind for Node {
         let (single, list) = (node.spec().pod_cidr(), node.spec().pod_cidrs());
         if single.is_set() && list.first().is_none_or(|first| first != single.get()) {
             if list.is_set() {
-                check.advise(list, "is replaced by podCIDR, since it does not start with that range");
+                check.advise(
+                    list,
+                    "is replaced by podCIDR, since it does not start with that range",
+                );
             }
             list.clear();
             list.push().assign(single);
@@ -46,7 +50,9 @@ impl Kind for Node {
         meta::validate(node.metadata(), names::dns_subdomain, check);
         meta::finalizers_have_domains(node.metadata(), check);
         taints::in_annotations(node.metadata().annotations(), check);
-        check.group(|check| taints::validate(spec.taints(), check)).moved(spec.taints(), "metadata.taints");
+        check
+            .group(|check| taints::validate(spec.taints(), check))
+            .moved(spec.taints(), "metadata.taints");
         pod_cidrs(spec.pod_cidrs(), check);
         node_status::validate(node.status(), old.is_some(), check);
         if let Some(old) = old {
@@ -110,7 +116,9 @@ fn changes(spec: At<NodeSpec>, old: At<NodeSpec>, check: &mut Check) {
 
 fn config_source(source: At<NodeConfigSource>, check: &mut Check) {
     let config = source.config_map();
-    if source.is_set() && check.required(config).with_reason(Reason::Invalid).reported_at(source).passed() {
+    if source.is_set()
+        && check.required(config).with_reason(Reason::Invalid).reported_at(source).passed()
+    {
         for field in [config.uid(), config.resource_version()] {
             check.unset_because(field, "belongs only in the status");
         }

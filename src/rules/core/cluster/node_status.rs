@@ -15,8 +15,8 @@ pub(super) fn defaults(status: At<NodeStatus>) {
 
 pub(super) fn drop_disabled(status: At<NodeStatus>, check: &mut Check) {
     const HANDLERS_SERVE_USER_NAMESPACES: Releases = Releases::since(31);
-    let for_user_namespaces =
-        check.release_in(HANDLERS_SERVE_USER_NAMESPACES) && check.enabled(Gate::UserNamespacesSupport);
+    let for_user_namespaces = check.release_in(HANDLERS_SERVE_USER_NAMESPACES)
+        && check.enabled(Gate::UserNamespacesSupport);
     if !check.enabled(Gate::RecursiveReadOnlyMounts) && !for_user_namespaces {
         check.drop_gated(status.runtime_handlers(), Gate::RecursiveReadOnlyMounts);
     }
@@ -28,7 +28,9 @@ pub(super) fn drop_disabled(status: At<NodeStatus>, check: &mut Check) {
 pub(super) fn validate(status: At<NodeStatus>, is_update: bool, check: &mut Check) {
     for list in [status.capacity(), status.allocatable()] {
         for entry in list {
-            check.group(|check| resources::amount(entry, check)).reported_under(list, entry.entry_key());
+            check
+                .group(|check| resources::amount(entry, check))
+                .reported_under(list, entry.entry_key());
         }
     }
     if let Some(capacity) = status.node_info().swap().capacity().if_set() {
@@ -37,8 +39,12 @@ pub(super) fn validate(status: At<NodeStatus>, is_update: bool, check: &mut Chec
     declared_features(status.declared_features(), check);
     let mut seen = Seen::default();
     for address in status.addresses().iter().filter(|_| is_update) {
-        if let Some(first) = seen.earlier((address.type_().get(), address.address().get()), address) {
-            check.duplicate(address, format_args!("repeats {}; correct the stored status first", first.location()));
+        if let Some(first) = seen.earlier((address.type_().get(), address.address().get()), address)
+        {
+            check.duplicate(
+                address,
+                format_args!("repeats {}; correct the stored status first", first.location()),
+            );
         }
     }
 }
@@ -52,7 +58,10 @@ fn declared_features(features: At<List<Str>>, check: &mut Check) {
         if feature == before {
             check.duplicate(feature, format_args!("{name} is listed twice"));
         } else if feature.get() < before {
-            check.invalid(feature, format_args!("{name} must come before {}; sort the list", quoted(before)));
+            check.invalid(
+                feature,
+                format_args!("{name} must come before {}; sort the list", quoted(before)),
+            );
         }
     }
 }
@@ -61,7 +70,8 @@ fn feature_name(text: &str) -> Result<(), String> {
     names::max_length(text, 253)?;
     names::only(text, |it| it.is_ascii_alphanumeric() || it == '/', "letters, digits and '/'")?;
     let is_word = |part: &str| part.starts_with(|first: char| first.is_ascii_alphabetic());
-    if !text.starts_with(|first: char| first.is_ascii_uppercase()) || !text.split('/').all(is_word) {
+    if !text.starts_with(|first: char| first.is_ascii_uppercase()) || !text.split('/').all(is_word)
+    {
         return Err("must be a name such as \"MyFeature\" or \"MyFeature/myPart\"".into());
     }
     Ok(())

@@ -21,7 +21,13 @@ const OF_PODS: &[&str] =
     &["pods", "cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"];
 
 const fn of_pods(name: &'static str) -> Scope {
-    Scope { name, limits: OF_PODS, opposite: None, takes_values: false, releases: Releases::since(18) }
+    Scope {
+        name,
+        limits: OF_PODS,
+        opposite: None,
+        takes_values: false,
+        releases: Releases::since(18),
+    }
 }
 
 const SCOPES: &[Scope] = &[
@@ -59,7 +65,8 @@ impl Kind for ResourceQuota {
         for name in spec.scopes() {
             known_scope(name, check).reported_at(spec.scopes());
         }
-        scopes_fit(&spec.scopes().iter().collect::<Vec<_>>(), spec, check).reported_at(spec.scopes());
+        scopes_fit(&spec.scopes().iter().collect::<Vec<_>>(), spec, check)
+            .reported_at(spec.scopes());
         let terms = spec.scope_selector().match_expressions();
         for term in terms {
             check.group(|check| selector_term(term, check)).moved(term, terms.location());
@@ -81,7 +88,12 @@ impl Kind for ResourceQuota {
                 && request.get() > limit.get()
             {
                 let (value, limit) = (quoted(request.text()), quoted(limit.text()));
-                check.warn(request, format_args!("{value} is above limits.{name}, {limit}, so it cannot all be used"));
+                check.warn(
+                    request,
+                    format_args!(
+                        "{value} is above limits.{name}, {limit}, so it cannot all be used"
+                    ),
+                );
             }
         }
     }
@@ -98,7 +110,11 @@ fn known_scope<'c>(name: At<Str>, check: &'c mut Check) -> Found<'c> {
 }
 
 /// The scopes agree with each other, and with the resources that the quota limits.
-fn scopes_fit<'c>(names: &[At<Str>], spec: At<ResourceQuotaSpec>, check: &'c mut Check) -> Found<'c> {
+fn scopes_fit<'c>(
+    names: &[At<Str>],
+    spec: At<ResourceQuotaSpec>,
+    check: &'c mut Check,
+) -> Found<'c> {
     check.group(|check| {
         for scope in SCOPES {
             let named = names.iter().find(|name| **name == scope.name);
@@ -109,10 +125,16 @@ fn scopes_fit<'c>(names: &[At<Str>], spec: At<ResourceQuotaSpec>, check: &'c mut
                 .find(|key| !scope.limits.contains(key))
             {
                 let (stray, choices) = (quoted(stray), listed(scope.limits, "and"));
-                check.invalid(name, format_args!("{} cannot limit {stray}; it applies to {choices}", scope.name));
+                check.invalid(
+                    name,
+                    format_args!("{} cannot limit {stray}; it applies to {choices}", scope.name),
+                );
             }
             if let Some(other) = names.iter().find(|other| Some(other.get()) == scope.opposite) {
-                check.invalid(name, format_args!("{} contradicts {}; keep one", scope.name, other.get()));
+                check.invalid(
+                    name,
+                    format_args!("{} contradicts {}; keep one", scope.name, other.get()),
+                );
             }
         }
     })
@@ -127,7 +149,9 @@ fn selector_term(term: At<ScopedResourceSelectorRequirement>, check: &mut Check)
     };
     check.one_of(operator, operators).with_reason(Reason::Invalid);
     match operator.get() {
-        "In" | "NotIn" => drop(check.required_because(values, "In and NotIn need at least one value")),
+        "In" | "NotIn" => {
+            drop(check.required_because(values, "In and NotIn need at least one value"))
+        }
         "Exists" | "DoesNotExist" if values.is_set() => {
             check.invalid(values, "Exists and DoesNotExist take no values");
         }

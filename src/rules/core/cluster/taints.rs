@@ -44,15 +44,21 @@ fn embedded(annotation: At<Str>, rules: JsonRules, unreadable_at: &str, check: &
         return;
     }
     let mut inner = Check::new(check.cluster);
-    if json::parse(annotation.get()).ok().and_then(|json| rules(json.root(), &mut inner)).is_none() {
+    if json::parse(annotation.get()).ok().and_then(|json| rules(json.root(), &mut inner)).is_none()
+    {
         check
-            .invalid(annotation, "is not the JSON that this annotation takes; use spec.taints instead")
+            .invalid(
+                annotation,
+                "is not the JSON that this annotation takes; use spec.taints instead",
+            )
             .reported_as(unreadable_at);
         return;
     }
     for error in inner.errors {
         let path = format_args!("metadata.annotations.{}{}", annotation.entry_key(), error.field);
-        check.refuse(annotation, error.reason.unwrap_or(Reason::Invalid), &error.message).reported_as(path);
+        check
+            .refuse(annotation, error.reason.unwrap_or(Reason::Invalid), &error.message)
+            .reported_as(path);
     }
 }
 
@@ -77,7 +83,9 @@ fn avoided_pods(root: Cursor, check: &mut Check) -> Option<()> {
     for (index, entry) in items(member(root, "preferAvoidPods")?)?.enumerate() {
         let owner = member(member(entry, "podSignature")?, "podController")?;
         if !owner.is_present() {
-            check.missing(owner, "needs a podController").reported_as(format_args!("[{index}].PodSignature"));
+            check
+                .missing(owner, "needs a podController")
+                .reported_as(format_args!("[{index}].PodSignature"));
         } else if member(owner, "controller")?.raw() != Raw::Bool(true) {
             check
                 .invalid(owner, "must be true")

@@ -25,7 +25,9 @@ pub(super) fn private_key_of(public: &[u8], pem: &[u8]) -> Result<(), &'static s
     match belongs_to(public, &der) {
         Some(true) => Ok(()),
         Some(false) => Err("is not the key of the first certificate in tls.crt"),
-        None => Err("holds a key that cannot be read; it must be PKCS #1, PKCS #8 or SEC 1, without a passphrase"),
+        None => Err(
+            "holds a key that cannot be read; it must be PKCS #1, PKCS #8 or SEC 1, without a passphrase",
+        ),
     }
 }
 

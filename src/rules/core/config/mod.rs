@@ -10,8 +10,11 @@ use api::core_v1::{ConfigMap, Secret, ServiceAccount};
 use crate::check::Found;
 use crate::rules::prelude::*;
 
-pub(crate) const KINDS: &[Rules] =
-    &[Rules::of::<ConfigMap>(&[""]), Rules::of::<Secret>(&[""]), Rules::of::<ServiceAccount>(&[""])];
+pub(crate) const KINDS: &[Rules] = &[
+    Rules::of::<ConfigMap>(&[""]),
+    Rules::of::<Secret>(&[""]),
+    Rules::of::<ServiceAccount>(&[""]),
+];
 
 const DATA_LIMIT: usize = 1024 * 1024;
 const FROZEN: &str = "cannot be changed, because the stored object is immutable; create one under a new name, or delete this one first";
@@ -22,7 +25,9 @@ fn total_size<'c>(sizes: &[(Cursor, usize)], check: &'c mut Check) -> Found<'c> 
     match sizes.iter().max_by_key(|(_, size)| size).filter(|_| total > DATA_LIMIT) {
         Some(&(largest, _)) => {
             let key = quoted(largest.entry_key());
-            let message = format_args!("the values take {total} bytes, and the largest is that of {key}; the limit is {DATA_LIMIT}");
+            let message = format_args!(
+                "the values take {total} bytes, and the largest is that of {key}; the limit is {DATA_LIMIT}"
+            );
             check.too_long(largest, message).at_key(largest)
         }
         None => check.group(|_| {}),
@@ -32,7 +37,10 @@ fn total_size<'c>(sizes: &[(Cursor, usize)], check: &'c mut Check) -> Found<'c> 
 /// Whether the stored object is immutable, as it must then stay.
 fn stays_immutable(immutable: At<Bool>, old: At<Bool>, check: &mut Check) -> bool {
     if old.get() && !immutable.get() {
-        check.forbidden(immutable, "must stay true once it is; delete the object and create it again");
+        check.forbidden(
+            immutable,
+            "must stay true once it is; delete the object and create it again",
+        );
     }
     old.get()
 }
@@ -46,6 +54,7 @@ fn frozen_entry(entry: Cursor, map: Cursor, check: &mut Check) {
 /// The server tells `{}` from a missing map here, and has stored neither.
 fn frozen_empty_map(map: Cursor, check: &mut Check) {
     if map.is_present() && !map.is_set() {
-        check.forbidden(map, "an empty map counts as a change to an immutable object; leave it out");
+        check
+            .forbidden(map, "an empty map counts as a change to an immutable object; leave it out");
     }
 }

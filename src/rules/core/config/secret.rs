@@ -66,7 +66,8 @@ type Data<'a> = BTreeMap<&'a str, Value<'a>>;
 /// `data`, with `stringData` written over it.
 fn merged_data(secret: At<'_, Secret>) -> Data<'_> {
     let encoded = secret.data().iter().map(|entry| Value { at: *entry, bytes: entry.get() });
-    let plain = secret.string_data().iter().map(|entry| Value { at: *entry, bytes: entry.get().into() });
+    let plain =
+        secret.string_data().iter().map(|entry| Value { at: *entry, bytes: entry.get().into() });
     encoded.chain(plain).map(|value| (value.at.entry_key(), value)).collect()
 }
 
@@ -90,16 +91,21 @@ fn needs_of_type(secret: At<Secret>, data: &Data, check: &mut Check) {
         }
     }
     match kind {
-        "kubernetes.io/basic-auth" if !data.contains_key("username") && !data.contains_key("password") => {
+        "kubernetes.io/basic-auth"
+            if !data.contains_key("username") && !data.contains_key("password") =>
+        {
             for key in ["username", "password"] {
                 missing(entry(key), "a username, a password or both", check);
             }
         }
-        "kubernetes.io/ssh-auth" if data.get("ssh-privatekey").is_none_or(|key| key.bytes.is_empty()) => {
+        "kubernetes.io/ssh-auth"
+            if data.get("ssh-privatekey").is_none_or(|key| key.bytes.is_empty()) =>
+        {
             missing(entry("ssh-privatekey"), "this key, with a value", check);
         }
         "kubernetes.io/service-account-token" => {
-            let account = secret.metadata().annotations().entry("kubernetes.io/service-account.name");
+            let account =
+                secret.metadata().annotations().entry("kubernetes.io/service-account.name");
             if account.get().is_empty() {
                 missing(*account, "this annotation, with the name of its ServiceAccount", check);
             }
@@ -113,7 +119,11 @@ fn json_object(value: &Value, check: &mut Check) {
     let flaw = match serde_json::from_str::<IgnoredAny>(&text) {
         Ok(_) if text.trim_start().starts_with(['{', 'n']) => return,
         Ok(_) => "is JSON, but not an object".into(),
-        Err(error) => format!("is not JSON: see line {}, column {} of the value", error.line(), error.column()),
+        Err(error) => format!(
+            "is not JSON: see line {}, column {} of the value",
+            error.line(),
+            error.column()
+        ),
     };
     check
         .invalid(value.at, format_args!("{flaw}; it must hold a Docker configuration"))
