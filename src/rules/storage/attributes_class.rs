@@ -1,6 +1,25 @@
 //! VolumeAttributesClass, and references to one.
 
+use api::storage_v1::VolumeAttributesClass;
+
+use super::{class, metadata};
 use crate::rules::prelude::*;
+
+impl Kind for VolumeAttributesClass {
+    fn validate(class: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        const UPDATES_ARE_VALIDATED: Releases = Releases::since(30);
+        metadata(class.metadata(), check);
+        if old.is_none() || check.release_in(UPDATES_ARE_VALIDATED) {
+            class::provisioner(class.driver_name(), check);
+            class::parameters(class.parameters(), check);
+            check.required_because(class.parameters(), "needs at least one entry");
+        }
+        if let Some(old) = old {
+            check.immutable(class.driver_name(), old.driver_name()).with_reason(Reason::Forbidden);
+            check.immutable(class.parameters(), old.parameters()).with_reason(Reason::Forbidden);
+        }
+    }
+}
 
 /// `removes` says that the change takes away a class that is in use.
 pub(super) fn validate_change(name: At<Str>, old: At<Str>, removes: bool, check: &mut Check) {

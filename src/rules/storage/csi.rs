@@ -7,12 +7,20 @@ use crate::formats::Format;
 use crate::rules::prelude::*;
 
 pub(crate) fn driver_name<'c>(name: At<Str>, check: &'c mut Check) -> Found<'c> {
+    const MISSING_IS_ALSO_INVALID: Releases = Releases::before(35);
     check.group(|check| {
-        if check.required(name).passed() {
+        if name == "" {
+            check.missing(name, "must name a driver, such as \"example.com\"");
+        }
+        if name != "" || check.release_in(MISSING_IS_ALSO_INVALID) {
             check.max_length(name, 63);
-            check.format(name, |name| names::dns_subdomain(&name.to_lowercase()));
+            check.format(name, caseless_subdomain);
         }
     })
+}
+
+pub(crate) fn caseless_subdomain(text: &str) -> Result<(), String> {
+    names::dns_subdomain(&text.to_lowercase())
 }
 
 pub(super) fn inline(csi: At<CSIVolumeSource>, check: &mut Check) {

@@ -1,9 +1,14 @@
 //! Volumes, claims and the storage.k8s.io group.
 
 mod access_modes;
+mod attachment;
 mod attributes_class;
+mod capacity;
 pub(crate) mod claim;
+mod class;
 pub(crate) mod csi;
+mod csi_driver;
+mod csi_node;
 mod drivers;
 mod iscsi;
 pub(crate) mod paths;
@@ -14,18 +19,37 @@ mod volume_spec;
 
 use api::core_v1::{PersistentVolume, PersistentVolumeClaim};
 use api::meta_v1::{LabelSelector, ObjectMeta};
+use api::storage_v1::{
+    CSIDriver, CSINode, CSIStorageCapacity, StorageClass, VolumeAttachment, VolumeAttributesClass,
+};
 
 use crate::check::Found;
 use crate::formats::quantity::Amount;
 use crate::rules::prelude::*;
 
-pub(crate) const KINDS: &[Rules] =
-    &[Rules::of::<PersistentVolume>(&[""]), Rules::of::<PersistentVolumeClaim>(&[""])];
+pub(crate) const KINDS: &[Rules] = &[
+    Rules::of::<PersistentVolume>(&[""]),
+    Rules::of::<PersistentVolumeClaim>(&[""]),
+    Rules::of::<CSIDriver>(GROUP),
+    Rules::of::<CSINode>(GROUP),
+    Rules::of::<CSIStorageCapacity>(GROUP),
+    Rules::of::<StorageClass>(GROUP),
+    Rules::of::<VolumeAttachment>(GROUP),
+    Rules::of::<VolumeAttributesClass>(GROUP),
+];
 
+const GROUP: &[&str] = &["storage.k8s.io"];
+const TOKEN_SECONDS: std::ops::RangeInclusive<i64> = 600..=1 << 32;
 const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 const VOLUME_MODES: &[&str] = &["Filesystem", "Block"];
 
-fn positive_size<'c>(size: At<Quantity>, check: &'c mut Check) -> Found<'c> {
+/// The metadata of each kind here, and of those that allocate devices.
+pub(super) fn metadata(metadata: At<ObjectMeta>, check: &mut Check) {
+    meta::validate(metadata, names::dns_subdomain, check);
+    meta::finalizers_have_domains(metadata, check);
+}
+
+pub(super) fn positive_size<'c>(size: At<Quantity>, check: &'c mut Check) -> Found<'c> {
     check.group(|check| {
         if size.get() <= Amount::ZERO {
             check.invalid(size, format_args!("must be more than 0, not {}", quoted(size.text())));

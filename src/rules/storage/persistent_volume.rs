@@ -33,8 +33,7 @@ impl Kind for PersistentVolume {
 
     fn validate(volume: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (metadata, spec) = (volume.metadata(), volume.spec());
-        meta::validate(metadata, names::dns_subdomain, check);
-        meta::finalizers_have_domains(metadata, check);
+        super::metadata(metadata, check);
         volume_spec::validate(spec, metadata.name().get(), old.map(|old| old.spec()), check);
         mount_options(volume, check);
         if let Some(old) = old {

@@ -55,6 +55,7 @@ pub(super) fn validate(spec: At<Spec>, name: &str, old: Option<At<Spec>>, check:
     }
     check.optional_format(spec.storage_class_name(), names::dns_subdomain);
     check.optional_one_of(spec.volume_mode(), VOLUME_MODES);
+    attributes_class(spec, old, check);
 }
 
 pub(super) fn validate_inline(spec: At<Spec>, check: &mut Check) {
@@ -83,7 +84,6 @@ fn shared(spec: At<Spec>, name: &str, old: Option<At<Spec>>, check: &mut Check) 
         drivers::validate(*flex, check);
     }
     recycling(spec, check);
-    attributes_class(spec, old, check);
 }
 
 /// What a source needs here, beyond what it needs in a Pod.

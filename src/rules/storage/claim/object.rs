@@ -6,7 +6,7 @@ use api::core_v1::{
 
 use super::{data_source, update};
 use crate::rules::prelude::*;
-use crate::rules::storage::warn_of_class_annotation;
+use crate::rules::storage::{metadata, warn_of_class_annotation};
 
 const GATED: &[Gated] = &[
     Gated::rule(Gate::ReadWriteOncePod, Spec::ACCESS_MODES),
@@ -31,8 +31,7 @@ impl Kind for PersistentVolumeClaim {
     }
 
     fn validate(claim: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(claim.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(claim.metadata(), check);
+        metadata(claim.metadata(), check);
         super::validate_spec(claim.spec(), old.map(|old| old.spec()), check);
         if let Some(old) = old {
             update::validate(claim, old, check);

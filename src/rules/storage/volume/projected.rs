@@ -7,7 +7,7 @@ use api::core_v1::{
 
 use super::{Context, files, signer};
 use crate::rules::prelude::*;
-use crate::rules::storage::paths;
+use crate::rules::storage::{TOKEN_SECONDS, paths};
 
 const HOUR: i64 = 3600;
 
@@ -95,7 +95,7 @@ fn service_account_token(
     check: &mut Check,
 ) {
     const CHECKS_PATH: Releases = Releases::since(30);
-    check.in_range(token.expiration_seconds(), 600..=1 << 32);
+    check.in_range(token.expiration_seconds(), TOKEN_SECONDS);
     let found = match check.release_in(CHECKS_PATH) && !context.any_token_path {
         true => check.required_format(token.path(), paths::file_in_volume),
         false => check.required(token.path()),

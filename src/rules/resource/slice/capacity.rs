@@ -1,0 +1,100 @@
+//! The capacities of a device, and the policies by which claims share them.
+
+use api::resource_v1::{CapacityRequestPolicy, CapacityRequestPolicyRange, Device, DeviceCapacity};
+
+use crate::rules::prelude::*;
+use crate::rules::resource::identifiers::{self, LONGEST_ATTRIBUTE};
+use crate::rules::resource::limits;
+
+pub(super) fn validate(device: At<Device>, check: &mut Check) {
+    let shared = device.allow_multiple_allocations().get();
+    for capacity in device.capacity() {
+        let value = |check: &mut Check| policy(capacity, shared, check);
+        limits::entry(*capacity, LONGEST_ATTRIBUTE, identifiers::attribute, &value, check);
+    }
+}
+
+fn policy(capacity: At<DeviceCapacity>, shared: bool, check: &mut Check) {
+    let Some(policy) = capacity.request_policy().if_set() else { return };
+    let (has_values, has_range) = (policy.valid_values().is_set(), policy.valid_range().is_set());
+    if !shared {
+        check.forbidden(policy, "needs allowMultipleAllocations: true on the device");
+    } else if has_values && has_range {
+        check.forbidden(policy, "has both validValues and validRange; keep one");
+    } else if (has_values || has_range) && check.required(policy.default()).passed() {
+        match has_values {
+            true => values(policy, capacity.value(), check),
+            false => range(policy.valid_range(), policy.default(), capacity.value(), check),
+        }
+    }
+}
+
+/// Invalid at `at`, if `lower` is more than `upper`.
+fn ordered(at: At<Quantity>, lower: At<Quantity>, upper: At<Quantity>, check: &mut Check) {
+    if lower.get() > upper.get() {
+        let (one, other) = (quoted(lower.text()), quoted(upper.text()));
+        let (own, limit) = (lower.entry_key(), upper.location());
+        let own = if own.is_empty() { "the value" } else { own };
+        check
+            .invalid(at, format_args!("{own} {one} cannot be more than {other}, which is {limit}"));
+    }
+}
+
+fn values(policy: At<CapacityRequestPolicy>, total: At<Quantity>, check: &mut Check) {
+    let values = policy.valid_values();
+    for (before, value) in values.iter().zip(values.iter().skip(1)) {
+        if value.get() < before.get() {
+            check.invalid(value, "is less than the value before it; sort them in ascending order");
+        }
+    }
+    let (mut seen, mut has_default) = (Seen::default(), false);
+    for value in limits::items(values, 10, check) {
+        ordered(value, value, total, check);
+        has_default |= value.get() == policy.default().get();
+        if let Some(first) = seen.earlier(value.get().units(), value) {
+            check.duplicate(value, format_args!("equals {} in whole units", first.location()));
+        }
+    }
+    if !has_default {
+        check.invalid(
+            values,
+            format_args!("must include the default, {}", quoted(policy.default().text())),
+        );
+    }
+}
+
+fn range(
+    range: At<CapacityRequestPolicyRange>,
+    default: At<Quantity>,
+    total: At<Quantity>,
+    check: &mut Check,
+) {
+    let (min, max) = (range.min(), range.max().if_set());
+    if check.required(min).failed() {
+        return;
+    }
+    ordered(min, min, total, check);
+    ordered(min, min, default, check);
+    if let Some(max) = max {
+        ordered(max, min, max, check);
+        ordered(max, max, total, check);
+        ordered(max, default, max, check);
+    }
+    let Some(step) = range.step().if_set() else { return };
+    if min.get() + step.get() > total.get() {
+        check.invalid(
+            step,
+            format_args!("min and one step exceed the capacity, {}", quoted(total.text())),
+        );
+    }
+    for value in max.into_iter().chain([default]) {
+        match (value.get().units() - min.get().units()).checked_rem(step.get().units()) {
+            Some(0) => continue,
+            Some(_) => check.invalid(
+                step,
+                format_args!("whole steps from min do not reach {}", value.entry_key()),
+            ),
+            None => check.invalid(step, "cannot be 0; leave it out"),
+        };
+    }
+}
