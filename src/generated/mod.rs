@@ -2,6 +2,9 @@
 
 #[rustfmt::skip]
 pub(crate) mod gates;
+#[cfg(feature = "yaml")]
+#[rustfmt::skip]
+pub(crate) mod merges;
 #[rustfmt::skip]
 pub(crate) mod resources;
 #[rustfmt::skip]

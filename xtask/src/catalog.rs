@@ -46,6 +46,11 @@ pub fn deprecations() -> Result<Table<2>> {
     Table::read("deprecations")
 }
 
+/// type, field, how `kubectl apply` merges it
+pub fn merges() -> Result<Table<3>> {
+    Table::read("merges")
+}
+
 /// API version, kind, type
 pub fn kinds() -> Result<Table<3>> {
     Table::read("kinds")

@@ -3,6 +3,7 @@
 mod discovery;
 mod gates;
 mod go_types;
+mod merges;
 mod openapi;
 
 use std::fs;
@@ -37,6 +38,7 @@ pub fn run(sources: &Sources) -> Result<()> {
         let schema = openapi::read(&text(path)?)?;
         catalog::fields()?.replace(release, schema.fields)?;
         catalog::kinds()?.replace(release, schema.kinds)?;
+        catalog::merges()?.replace(release, schema.merges)?;
     }
     if let Some(path) = &sources.discovery {
         catalog::served()?.replace(release, discovery::read(&text(path)?)?)?;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
+use super::merges;
 use crate::catalog::Fact;
 
 /// These have object metadata, but exist only as the body of a subresource.
@@ -14,6 +15,7 @@ const SUBRESOURCE_KINDS: [&str; 3] = ["Eviction", "Scale", "TokenRequest"];
 pub struct Schema {
     pub kinds: Vec<Fact<3>>,
     pub fields: Vec<Fact<3>>,
+    pub merges: Vec<Fact<3>>,
 }
 
 pub fn read(text: &str) -> Result<Schema> {
@@ -39,6 +41,8 @@ pub fn read(text: &str) -> Result<Schema> {
             let shape =
                 shape(property, definitions, &mut pending).context(format!("{name}.{field}"))?;
             schema.fields.push([type_name(name), field.clone(), shape]);
+            let hints = merges::hints(property, definitions).into_iter();
+            schema.merges.extend(hints.map(|hint| [type_name(name), field.clone(), hint]));
         }
     }
     Ok(schema)
