@@ -42,6 +42,14 @@ pub(crate) enum ObjectSource {
     Cluster,
 }
 
+/// What the policy does with a request that a server would refuse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Enforcement {
+    #[default]
+    Deny,
+    Warn,
+}
+
 impl Default for Cluster {
     fn default() -> Self {
         Self {
