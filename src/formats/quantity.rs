@@ -77,6 +77,12 @@ impl Amount {
         self.0 < 0
     }
 
+    /// In billionths.
+    #[cfg(feature = "crds")]
+    pub fn nanos(self) -> i128 {
+        self.0
+    }
+
     /// In thousandths, rounded away from zero.
     pub fn millis(self) -> i128 {
         self.0.signum() * (self.0.unsigned_abs().div_ceil(1_000_000) as i128)

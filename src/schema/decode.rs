@@ -29,10 +29,10 @@ pub(crate) fn decode(object: Cursor, root: TypeId, check: &mut Check) {
     }
 }
 
-const DUPLICATE: &str = "duplicate field: only the last value counts; remove the others";
+pub(crate) const DUPLICATE: &str = "duplicate field: only the last value counts; remove the others";
 
 /// An unknown or duplicate field, which `fieldValidation` refuses, warns of or lets pass.
-fn stray(entry: Cursor, message: &str, check: &mut Check) {
+pub(crate) fn stray(entry: Cursor, message: &str, check: &mut Check) {
     match check.cluster.field_validation {
         FieldValidation::Strict => check.refuse(entry, Reason::BadRequest, message).at_key(entry),
         FieldValidation::Warn => check.warn(entry, message).at_key(entry),
@@ -152,7 +152,7 @@ fn expected(item: Item) -> &'static str {
 }
 
 /// Names the type and never the value, which may be a secret.
-fn mismatch(value: Cursor, expected: &str, check: &mut Check) {
+pub(crate) fn mismatch(value: Cursor, expected: &str, check: &mut Check) {
     let wants_text = expected == "a string";
     let (found, way_out) = match value.raw() {
         Raw::Bool(_) if wants_text => {
