@@ -1,0 +1,47 @@
+//! PodDisruptionBudget.
+
+use api::meta_v1::LabelSelector;
+use api::policy_v1::{PodDisruptionBudget, PodDisruptionBudgetSpec};
+
+use crate::rules::apps::{pod_count, selector};
+use crate::rules::prelude::*;
+
+/// An empty selector means no Pod in `v1beta1` and every Pod in `v1`. A lone expression with this
+/// key says what the other version means.
+const EMPTY_SELECTOR_KEY: &str = "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match";
+
+impl Kind for PodDisruptionBudget {
+    const GATED: &'static [&'static [Gated]] = &[&[Gated::field(
+        Gate::PDBUnhealthyPodEvictionPolicy,
+        PodDisruptionBudgetSpec::UNHEALTHY_POD_EVICTION_POLICY,
+    )]];
+
+    fn defaults(budget: At<Self>, _check: &mut Check) {
+        remove_reserved_key(budget.spec().selector());
+    }
+
+    fn validate(budget: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        let spec = budget.spec();
+        let (least, most) = (spec.min_available(), spec.max_unavailable());
+        if least.is_set() && most.is_set() {
+            check
+                .invalid(most, "has both minAvailable and maxUnavailable; keep one")
+                .reported_at(spec);
+        }
+        pod_count::up_to_all(least, check);
+        pod_count::up_to_all(most, check);
+        let any_value = old.is_some_and(|old| selector::has_invalid_value(old.spec().selector()));
+        meta::selector(spec.selector(), any_value, check);
+        check.optional_one_of(
+            spec.unhealthy_pod_eviction_policy(),
+            &["IfHealthyBudget", "AlwaysAllow"],
+        );
+    }
+}
+
+fn remove_reserved_key(selector: At<LabelSelector>) {
+    let expressions = selector.match_expressions();
+    if expressions.len() > 1 || selector.match_labels().is_set() {
+        expressions.retain(|expression| expression.key() != EMPTY_SELECTOR_KEY);
+    }
+}
