@@ -36,6 +36,7 @@ mod cluster;
 mod custom;
 mod document;
 mod error;
+mod fleet;
 mod formats;
 mod generated;
 #[doc(hidden)]
@@ -49,9 +50,9 @@ mod schema;
 mod view;
 mod wording;
 
-pub use admit::admit;
 pub use cluster::Settings;
 pub use error::Error;
+pub use fleet::admit;
 pub use report::{Finding, Reason, Report};
 pub use request::{Object, Request};
 pub use rules::{IpFamily, validate_service_ip_family};

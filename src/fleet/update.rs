@@ -1,0 +1,82 @@
+//! An update of an object in a running cluster: only the faults that it brings are refused.
+
+use std::collections::BTreeMap;
+use std::mem::take;
+
+use super::live::{as_created, tolerate};
+use super::{Server, filled_in, newer_fields};
+use crate::cluster::{Cluster, FieldValidation};
+use crate::{Finding, Object, Reason, Report, Request};
+
+pub(super) fn admit(server: Server, object: Object, old: Object) -> Report {
+    // The target's own update rules forgive what is stored, so they alone would report too little.
+    let mut report = as_created(server, object.clone());
+    let faults = take(&mut report.errors);
+    let earlier = if faults.is_empty() { Vec::new() } else { all_faults(server, &old) };
+    if earlier.is_empty() && !faults.is_empty() {
+        // The target could hold the old object, so its answer to the update is the verdict.
+        report.errors = change_faults(server, &object, &old);
+        let (_, on_create_only) = split(faults, &report.errors);
+        tolerate(&mut report, on_create_only, "only a create is refused for this");
+        return report;
+    }
+    let (kept, brought) = split(faults, &earlier);
+    report.errors = if brought.is_empty() {
+        let cluster = &lenient(server.cluster);
+        split(change_faults(Server { cluster, ..server }, &object, &old), &kept).1
+    } else {
+        brought
+    };
+    tolerate(&mut report, kept, "the stored object has this fault too");
+    report
+}
+
+/// Includes those that a field which the target lacks would hide.
+fn all_faults(server: Server, object: &Object) -> Vec<Finding> {
+    let mut faults = as_created(server, object.clone()).errors;
+    if faults.iter().any(|fault| fault.reason == Some(Reason::BadRequest)) {
+        let cluster = &lenient(server.cluster);
+        faults.extend(as_created(Server { cluster, ..server }, object.clone()).errors);
+    }
+    faults
+}
+
+/// What the target refuses in this update, and would not refuse in one that changes nothing.
+fn change_faults(server: Server, object: &Object, old: &Object) -> Vec<Finding> {
+    let refusals = |object: &Object| {
+        let (object, old) = (object.clone(), old.clone());
+        for side in [&object, &old] {
+            newer_fields::remove_unwritten(side, server.cluster.release);
+        }
+        filled_in::remove_for_update(&object, &old);
+        server.judge(&Request::update(object, old)).errors
+    };
+    let faults = refusals(object);
+    if faults.is_empty() { faults } else { split(faults, &refusals(old)).1 }
+}
+
+/// The same server, but it goes on past the fields that it lacks.
+fn lenient(cluster: &Cluster) -> Cluster {
+    let mut lenient = cluster.clone();
+    (lenient.field_validation, lenient.reject_dropped) = (FieldValidation::Ignore, false);
+    lenient
+}
+
+/// The faults that each have a counterpart of their own in `known`, and the others.
+fn split(faults: Vec<Finding>, known: &[Finding]) -> (Vec<Finding>, Vec<Finding>) {
+    let mut unmatched: BTreeMap<_, usize> = BTreeMap::new();
+    for fault in known {
+        *unmatched.entry(identity(fault)).or_default() += 1;
+    }
+    faults.into_iter().partition(|fault| {
+        let count = unmatched.get_mut(&identity(fault)).filter(|count| **count > 0);
+        count.map(|count| *count -= 1).is_some()
+    })
+}
+
+/// Leaves out list indexes, so that a fault stays the same when an item is put in front of it.
+fn identity(fault: &Finding) -> String {
+    let text = fault.to_string();
+    let parts = text.split('[').map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()));
+    parts.collect()
+}
