@@ -3,3 +3,4 @@
 #[cfg(feature = "cli")]
 pub mod cli;
 mod payload;
+pub mod policy;

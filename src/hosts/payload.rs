@@ -30,4 +30,14 @@ impl<'a> Payload<'a> {
             request: Request::from_admission(request)?,
         })
     }
+
+    /// The settings of a payload whose request cannot be used.
+    pub fn settings_alone(bytes: &[u8]) -> Option<&str> {
+        #[derive(Deserialize)]
+        struct Part<'a> {
+            #[serde(borrow)]
+            settings: &'a RawValue,
+        }
+        serde_json::from_slice::<Part>(bytes).ok().map(|part| part.settings.get())
+    }
 }

@@ -1,0 +1,51 @@
+//! The Kubewarden policy. All but the exports is plain Rust, which tests also run natively.
+
+#[cfg(feature = "policy")]
+mod exports;
+mod reply;
+mod warnings;
+
+pub use reply::Reply;
+
+use super::payload::Payload;
+use crate::cluster::{Enforcement, ObjectSource};
+use crate::{Error, Object, Settings, admit};
+
+/// The answer to Kubewarden's `{"settings": …, "request": …}`.
+pub fn validate(payload: &[u8]) -> Reply {
+    let Payload { settings, request } = match Payload::parse(payload) {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            let settings = Payload::settings_alone(payload).and_then(|text| read(text).ok());
+            let enforcement = settings.map(|settings| settings.enforcement).unwrap_or_default();
+            return Reply::of_failure(&error, enforcement);
+        }
+    };
+    match read(settings) {
+        Ok(settings) => {
+            let subject = reply::Subject::of(&request);
+            Reply::of_report(&admit(&settings, request), &subject, settings.enforcement)
+        }
+        Err(error) => Reply::of_failure(&error, Enforcement::Deny),
+    }
+}
+
+/// Whether the policy can run with these settings.
+///
+/// # Errors
+/// If it cannot.
+pub fn validate_settings(payload: &[u8]) -> Result<(), Error> {
+    let text =
+        str::from_utf8(payload).map_err(|_| Error::Settings("they are not UTF-8 text".into()))?;
+    read(text).map(drop)
+}
+
+/// The object in the form that a payload holds, for a host that has read it from YAML.
+pub fn as_sent(object: &Object) -> impl serde::Serialize {
+    object.0.root()
+}
+
+/// A webhook sees an object only after a server has filled it in.
+fn read(settings: &str) -> Result<Settings, Error> {
+    Settings::from_json_with_source(settings, ObjectSource::Cluster)
+}

@@ -1,0 +1,117 @@
+//! A report in the terms of an admission webhook.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
+use super::warnings::{one_line, within_limits};
+use crate::cluster::Enforcement;
+use crate::wording::quoted;
+use crate::{Error, Finding, Report, Request};
+
+const BAD_REQUEST: u16 = 400;
+const UNPROCESSABLE: u16 = 422;
+
+/// What the policy answers, as in Kubewarden's `ValidationResponse`.
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct Reply {
+    /// Whether the request is admitted.
+    pub accepted: bool,
+    /// The HTTP status of a refusal.
+    pub code: Option<u16>,
+    /// The client sees this on a refusal. The audit report keeps it always, and nothing else.
+    pub message: Option<String>,
+    /// The client sees these always.
+    pub warnings: Option<Vec<String>>,
+}
+
+/// What a reply needs to know of the request, which judging it consumes.
+pub(super) struct Subject {
+    title: String,
+    /// A subresource or a deletion is expected to go unchecked.
+    is_whole_object: bool,
+    /// The audit scanner sends no user.
+    reads_warnings: bool,
+}
+
+impl Subject {
+    pub fn of(request: &Request) -> Self {
+        let title = request.object.as_ref().map(|object| match (object.kind(), object.name()) {
+            ("", _) => "the object".into(),
+            (kind, "") => one_line(kind),
+            (kind, name) => one_line(&format!("{kind} {}", quoted(name))),
+        });
+        Self {
+            title: title.unwrap_or_default(),
+            is_whole_object: request.object.is_some() && request.subresource.is_empty(),
+            reads_warnings: !request.user.is_empty(),
+        }
+    }
+}
+
+impl Reply {
+    pub(super) fn of_report(report: &Report, subject: &Subject, enforcement: Enforcement) -> Self {
+        let title = &subject.title;
+        let errors: Vec<String> = report.errors.iter().map(line).collect();
+        let mut notes = notes(report);
+        if !report.checked && subject.is_whole_object && notes.is_empty() {
+            notes.push(format!("{title} was not checked: kubeverdict has no rules for it"));
+        }
+        let listing = |lines: &[String]| listing(title, report, lines);
+        if report.allowed || enforcement == Enforcement::Warn {
+            let lines = [errors, notes].concat();
+            let message = (!lines.is_empty()).then(|| listing(&lines));
+            let warnings = within_limits(&lines, report.omitted);
+            return Self { accepted: true, code: None, message, warnings };
+        }
+        let warnings = within_limits(&notes, 0);
+        let listed = if subject.reads_warnings { errors } else { [errors, notes].concat() };
+        Self {
+            accepted: false,
+            code: Some(UNPROCESSABLE),
+            message: Some(listing(&listed)),
+            warnings,
+        }
+    }
+
+    /// No verdict could be given.
+    pub(super) fn of_failure(error: &Error, enforcement: Enforcement) -> Self {
+        let message = format!("kubeverdict could not check this request: {error}");
+        let accepted = enforcement == Enforcement::Warn;
+        Self {
+            accepted,
+            code: (!accepted).then_some(BAD_REQUEST),
+            warnings: within_limits(&[one_line(&message)], 0).filter(|_| accepted),
+            message: Some(message),
+        }
+    }
+}
+
+fn line(finding: &Finding) -> String {
+    one_line(&finding.to_string())
+}
+
+/// All but the errors, most useful first. The server's own warnings come last, since the server
+/// that called the policy has mostly sent them already.
+fn notes(report: &Report) -> Vec<String> {
+    let (faults, warnings): (Vec<_>, Vec<_>) =
+        report.warnings.iter().partition(|warning| warning.reason.is_some());
+    // Under `droppedFields: reject` a dropped field is a fault too.
+    let refused: BTreeSet<&str> =
+        report.errors.iter().chain(faults.iter().copied()).map(|fault| &*fault.field).collect();
+    let dropped = report.dropped.iter().filter(|lost| !refused.contains(&*lost.field));
+    faults.into_iter().chain(dropped).chain(&report.advice).chain(warnings).map(line).collect()
+}
+
+fn listing(title: &str, report: &Report, lines: &[String]) -> String {
+    let verdict = if report.allowed { "has warnings" } else { "is invalid" };
+    let basis = if report.approximate { ", by approximate rules for this release" } else { "" };
+    let mut text = format!("{title} {verdict}{basis}:");
+    for line in lines {
+        text.extend(["\n* ", line]);
+    }
+    if report.omitted > 0 {
+        text += &format!("\n* and {} more findings", report.omitted);
+    }
+    text
+}
