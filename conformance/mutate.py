@@ -12,23 +12,27 @@ import json
 import random
 import re
 import sys
+from collections.abc import Hashable, Iterator
+from pathlib import Path
+from typing import Any
 
 import yaml
 
 import record
-from apiserver import ApiServer, Etcd
+from apiserver import ApiServer, Etcd, Json
 
 WORDS = ["", "Bad_Value", "has space", "-edge", "a.b", "x" * 64, "y" * 254, "../up", "/abs", "8080",
          "a/b/c", "*", "other", "10.0.0.300", "010.0.0.1", "127.0.0.1", "fd00::1", "10.0.0.1/8",
-         "150%", "café", "None", "1abc", "system-x", "kubernetes.io/x"]
+         "150%", "café", "None", "1abc", "system-x", "kubernetes.io/x"]  # fmt: skip
 NUMBERS = [-1, 0, 1, 2, 101, 512, 65536, 86401, 2**31 - 1]
 QUANTITIES = ["0", "-1", "1m", "1.5", "3", "100Gi", "1GB", "1e3", 2]
 OWNED = {"apiVersion", "kind", "status", "managedFields", "resourceVersion", "uid", "selfLink",
-         "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "generation"}
+         "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",
+         "generation"}  # fmt: skip
 
 
 class Mutator:
-    def __init__(self, server, rng):
+    def __init__(self, server: ApiServer, rng: random.Random) -> None:
         self.rng = rng
         self.types = server.call("GET", "/openapi/v2")[1]["definitions"]
         self.kinds = {
@@ -37,17 +41,20 @@ class Mutator:
             for g in schema.get("x-kubernetes-group-version-kind", [])
         }
 
-    def resolve(self, schema):
+    def resolve(self, schema: Json) -> Json:
         name = schema.get("$ref", "").rpartition("/")[2]
         return {**self.types[name], "name": name} if name else schema
 
-    def sites(self, value, schema, top=0):
+    def sites(self, value: Any, schema: Json, top: int = 0) -> Iterator[tuple[Any, Any, Json]]:
         """Every (holder, key, schema) where a value stands or could stand."""
         schema = self.resolve(schema)
+        children: dict[Any, Any]
         if isinstance(value, list):
             children = dict.fromkeys(range(len(value)), schema.get("items", {}))
         elif isinstance(value, dict):
-            children = schema.get("properties") or dict.fromkeys(value, schema.get("additionalProperties", {}))
+            children = schema.get("properties") or dict.fromkeys(
+                value, schema.get("additionalProperties", {})
+            )
         else:
             return
         for key, child in children.items():
@@ -57,7 +64,7 @@ class Mutator:
             if isinstance(value, list) or key in value:
                 yield from self.sites(value[key], child, top + 1)
 
-    def invent(self, schema, odd, depth=0):
+    def invent(self, schema: Json, odd: bool, depth: int = 0) -> Any:
         schema, pick = self.resolve(schema), self.rng.choice
         name, kind = schema.get("name", ""), schema.get("type")
         if name.endswith("Quantity"):
@@ -67,7 +74,9 @@ class Mutator:
         if name.endswith("Time"):
             return "2026-01-01T00:00:00.000000Z"
         if kind == "string":
-            named = schema.get("enum") or re.findall(r"[\"`']([A-Z][A-Za-z]+)[\"`']", schema.get("description", ""))
+            named = schema.get("enum") or re.findall(
+                r"[\"`']([A-Z][A-Za-z]+)[\"`']", schema.get("description", "")
+            )
             if named and (not odd or self.rng.random() < 0.6):
                 return pick(named)
             return pick(WORDS) if odd else "item"
@@ -78,12 +87,25 @@ class Mutator:
         if kind == "array":
             return [self.invent(schema["items"], odd, depth + 1)]
         if "additionalProperties" in schema:
-            return {pick(WORDS[1:]) if odd else "cpu": self.invent(schema["additionalProperties"], False)}
-        fields = {k: v for k, v in schema.get("properties", {}).items() if k not in OWNED - {"kind"}}
-        chosen = [k for k in fields if k in schema.get("required", []) or (depth < 3 and self.rng.random() < 1.3 / len(fields))]
-        return {k: self.invent(fields[k], odd and self.rng.random() < 0.4, depth + 1) for k in chosen}
+            return {
+                pick(WORDS[1:]) if odd else "cpu": self.invent(
+                    schema["additionalProperties"], False
+                )
+            }
+        fields = {
+            k: v for k, v in schema.get("properties", {}).items() if k not in OWNED - {"kind"}
+        }
+        chosen = [
+            k
+            for k in fields
+            if k in schema.get("required", [])
+            or (depth < 3 and self.rng.random() < 1.3 / len(fields))
+        ]
+        return {
+            k: self.invent(fields[k], odd and self.rng.random() < 0.4, depth + 1) for k in chosen
+        }
 
-    def mutate(self, obj):
+    def mutate(self, obj: Json) -> None:
         rng = self.rng
         sites = list(self.sites(obj, self.kinds[obj["apiVersion"], obj["kind"]]))
         present = [s for s in sites if isinstance(s[0], list) or s[1] in s[0]]
@@ -111,64 +133,101 @@ class Mutator:
             holder[key] = self.invent(schema, True) if schema else "other"
 
 
-def signature(kind, expect):
+def signature(kind: str, expect: Json) -> tuple[Hashable, int]:
+    """What makes an answer distinct, and how many cases with that answer are kept."""
     if "message" in expect:
         return (kind, expect["code"]), 2
-    marks = [(e["field"], e["reason"], e["message"].rpartition(": ")[2][:30]) for e in expect.get("errors", [])]
+    marks = [
+        (e["field"], e["reason"], e["message"].rpartition(": ")[2][:30])
+        for e in expect.get("errors", [])
+    ]
     marks += expect.get("dropped", []) + [w[:50] for w in expect.get("warnings", [])]
-    marks = {re.sub(r"\[[^\]]*\]", "[]", str(m) if isinstance(m, str) else " ".join(m)) for m in marks}
-    return (kind, tuple(sorted(marks))), 2 if marks else 40
+    plain = {
+        re.sub(r"\[[^\]]*\]", "[]", str(m) if isinstance(m, str) else " ".join(m)) for m in marks
+    }
+    return (kind, tuple(sorted(plain))), 2 if plain else 40
 
 
-def main(mode, settings, seed, tries, bases, every=None):
-    settings, rng = json.loads(settings), random.Random(seed)
-    objects = [o for o in yaml.safe_load_all(open(bases)) if o]
-    seen, kept = set(), collections.Counter()
-    with Etcd() as etcd, ApiServer(etcd, settings) as server:
-        mutator = Mutator(server, rng)
-        objects = [o for o in objects if (o["apiVersion"], o["kind"]) in mutator.kinds]
-        weights = [len(json.dumps(o)) for o in objects]
-        for base, weight in zip(objects, weights):
-            old = None
-            if mode == "update":
-                try:
-                    old = record.store(server, base)
-                except record.Unrecordable:
-                    continue
-            elif (answer := record.create(server, {"object": base})).get("code") not in (None, 400):
-                print("base refused:", base["kind"], answer, file=sys.stderr)
-            for _ in range(int(tries) * weight // sum(weights)):
-                obj = copy.deepcopy(old or base)
-                for _ in range(rng.choice([1, 1, 1, 1, 2])):
-                    mutator.mutate(obj)
-                meta, text = obj.get("metadata"), json.dumps(obj, sort_keys=True)
-                if text in seen or not isinstance(meta, dict) or "generateName" in meta:
-                    continue
-                # The name and namespace choose the URL, so changing them tests routing, not validation.
-                if meta.get("namespace") != (old or base)["metadata"].get("namespace") or (old and meta.get("name") != old["metadata"]["name"]):
-                    continue
-                seen.add(text)
-                request = {"operation": mode.upper(), "object": obj, **({"oldObject": old} if old else {})}
-                try:
-                    expect = (record.update if old else record.create)(server, request)
-                except ConnectionError:  # The server panicked on this input.
-                    server.link.close()
-                    continue
-                if old and expect["allowed"] and record.needs_real_write(old):
-                    record.remove(server, old)
-                    old = record.store(server, old)
-                if expect.get("code") not in (None, 400, 422) or "already allocated" in json.dumps(expect):
-                    continue
-                mark, cap = signature(obj["kind"], expect)
-                kept[mark] += 1
-                if every or kept[mark] <= cap:
-                    name = f"{mode}/{settings['kubernetesVersion']}/{obj['kind']}/{seed}-{len(seen)}"
-                    print(json.dumps({"id": name, "settings": settings, "request": request, "expect": expect}, separators=(",", ":")))
-            if old:
+def keeps_its_address(obj: Json, origin: Json, is_update: bool) -> bool:
+    """The name and namespace choose the URL, so changing them tests routing, not validation."""
+    meta = obj.get("metadata")
+    if not isinstance(meta, dict) or "generateName" in meta:
+        return False
+    keys = ("namespace", "name") if is_update else ("namespace",)
+    return all(meta.get(key) == origin["metadata"].get(key) for key in keys)
+
+
+class Run:
+    def __init__(self, server: ApiServer, mode: str, seed: str, every: bool) -> None:
+        self.server, self.mode, self.seed, self.every = server, mode, seed, every
+        self.mutator = Mutator(server, random.Random(seed))
+        self.seen: set[str] = set()
+        self.kept: collections.Counter[Hashable] = collections.Counter()
+
+    def explore(self, base: Json, tries: int) -> None:
+        server, old = self.server, None
+        if self.mode == "update":
+            try:
+                old = record.store(server, base)
+            except record.Unrecordable:
+                return
+        elif (answer := record.create(server, {"object": base})).get("code") not in (None, 400):
+            print("base refused:", base["kind"], answer, file=sys.stderr)
+        for _ in range(tries):
+            obj = self.fresh_mutant(old or base)
+            if obj is None:
+                continue
+            request = {"operation": self.mode.upper(), "object": obj} | (
+                {"oldObject": old} if old else {}
+            )
+            try:
+                expect = (record.update if old else record.create)(server, request)
+            except ConnectionError:  # The server panicked on this input.
+                server.link.close()
+                continue
+            if old and expect["allowed"] and record.needs_real_write(old):
                 record.remove(server, old)
+                old = record.store(server, old)
+            self.keep(request, expect)
+        if old:
+            record.remove(server, old)
+
+    def fresh_mutant(self, origin: Json) -> Json | None:
+        obj = copy.deepcopy(origin)
+        for _ in range(self.mutator.rng.choice([1, 1, 1, 1, 2])):
+            self.mutator.mutate(obj)
+        text = json.dumps(obj, sort_keys=True)
+        if text in self.seen or not keeps_its_address(obj, origin, self.mode == "update"):
+            return None
+        self.seen.add(text)
+        return obj
+
+    def keep(self, request: Json, expect: Json) -> None:
+        if expect.get("code") not in (None, 400, 422) or "already allocated" in json.dumps(expect):
+            return
+        kind, settings = request["object"]["kind"], self.server.settings
+        mark, cap = signature(kind, expect)
+        self.kept[mark] += 1
+        if self.every or self.kept[mark] <= cap:
+            name = (
+                f"{self.mode}/{settings['kubernetesVersion']}/{kind}/{self.seed}-{len(self.seen)}"
+            )
+            case = {"id": name, "settings": settings, "request": request, "expect": expect}
+            print(json.dumps(case, separators=(",", ":")))
+
+
+def main() -> None:
+    if len(sys.argv) < 6 or sys.argv[6:] not in ([], ["--every"]):
+        sys.exit(__doc__)
+    mode, settings, seed, tries, path = sys.argv[1:6]
+    bases = [base for base in yaml.safe_load_all(Path(path).read_text("utf-8")) if base]
+    with Etcd() as etcd, ApiServer(etcd, json.loads(settings)) as server:
+        run = Run(server, mode, seed, every="--every" in sys.argv)
+        bases = [base for base in bases if (base["apiVersion"], base["kind"]) in run.mutator.kinds]
+        weights = [len(json.dumps(base)) for base in bases]
+        for base, weight in zip(bases, weights, strict=True):
+            run.explore(base, int(tries) * weight // sum(weights))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 6 or sys.argv[6:] not in ([], ["--every"]):
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main()

@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """Compares the product's reports with the answers recorded from real API servers.
 
-usage: score.py [--measure M] [--show N] [--only REGEX] [--at-least PERCENT] [--keep FILE]
-                CASES... -- COMMAND...
+usage: score.py [--measure M] [--show N] [--only REGEX] [--at-least [M=]PERCENT]...
+                [--keep FILE] CASES... -- COMMAND...
 
 COMMAND reads one {"settings", "request"} a line and prints one report a line
-(`kubeverdict review`). ../cases/README.md defines the three measures.
+(`kubeverdict review`). docs/conformance.md defines the three measures.
 """
 
 from __future__ import annotations
@@ -17,18 +17,17 @@ import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
-from typing import Any
 
+from apiserver import Json
 from record import dropped_candidates
 
-Json = dict[str, Any]
 MEASURES = ("verdict", "fields", "warnings")
 LEADING_PATH = re.compile(r"^(\S+): ")
 
 
 def read(path: str) -> list[Json]:
     with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+        return [json.loads(line) for line in lines if line.strip()]
 
 
 def causes(report: Json, *keys: str) -> set[tuple[str, ...]]:
@@ -82,7 +81,14 @@ def disagreement(case: Json, got: Json) -> str:
 
 def row(name: str, tally: Counter[str]) -> str:
     shares = (f"{key} {100 * tally[key] / tally['cases']:6.2f}%" for key in MEASURES)
-    return f"{name:32} {tally['cases']:6} cases  {'  '.join(shares)}  false refusals {tally['false_refusals']}"
+    start = f"{name:32} {tally['cases']:6} cases"
+    return "  ".join([start, *shares, f"false refusals {tally['false_refusals']}"])
+
+
+def falls_short(total: Counter[str], bar: str, default_measure: str) -> bool:
+    measure, _, percent = bar.rpartition("=")
+    share = 100 * total[measure or default_measure] / total["cases"]
+    return total["false_refusals"] > 0 or share < float(percent)
 
 
 def main() -> int:
@@ -94,12 +100,19 @@ def main() -> int:
     parser.add_argument("--show", type=int, default=0, help="print this many disagreements")
     parser.add_argument("--measure", choices=MEASURES, default="fields")
     parser.add_argument("--only", default="", help="keep cases whose 'KIND ID' matches")
-    parser.add_argument("--at-least", type=float, help="fail below this share, or on a false refusal")
+    parser.add_argument(
+        "--at-least",
+        action="append",
+        default=[],
+        help="fail below this share, or on a false refusal",
+    )
     parser.add_argument("--keep", help="append one case for each kind of disagreement to this file")
     args = parser.parse_args(sys.argv[1:split])
 
     cases = [case for path in args.files for case in read(path)]
-    cases = [c for c in cases if re.search(args.only, f"{c['request']['object']['kind']} {c['id']}")]
+    cases = [
+        c for c in cases if re.search(args.only, f"{c['request']['object']['kind']} {c['id']}")
+    ]
     payloads = "".join(json.dumps({k: c[k] for k in ("settings", "request")}) + "\n" for c in cases)
     run = subprocess.run(sys.argv[split + 1 :], input=payloads.encode(), stdout=subprocess.PIPE)
     reports = [json.loads(line) for line in run.stdout.splitlines()]
@@ -109,23 +122,25 @@ def main() -> int:
 
     distinct: dict[str, tuple[Json, Json]] = {}
     by_kind: dict[str, Counter[str]] = defaultdict(Counter)
-    for case, got in zip(cases, reports):
+    for case, got in zip(cases, reports, strict=True):
         tally = judge(case, got)
         by_kind[case["request"]["object"]["kind"]] += tally
         if not tally[args.measure]:
             distinct.setdefault(disagreement(case, got), (case, got))
     for case, got in list(distinct.values())[: args.show]:
-        print(f"{case['id']}\n  server : {json.dumps(case['expect'])}\n  product: {json.dumps(got)}")
+        print(
+            f"{case['id']}\n  server : {json.dumps(case['expect'])}\n  product: {json.dumps(got)}"
+        )
     if args.keep:
         with open(args.keep, "a", encoding="utf-8") as kept:
-            kept.writelines(json.dumps(case, separators=(",", ":")) + "\n" for case, _ in distinct.values())
+            kept.writelines(
+                json.dumps(case, separators=(",", ":")) + "\n" for case, _ in distinct.values()
+            )
     for kind, tally in sorted(by_kind.items()):
         print(row(kind, tally))
     total = sum(by_kind.values(), Counter())
     print(row("all", total))
-    if args.at_least is None:
-        return 0
-    return int(total["false_refusals"] > 0 or 100 * total[args.measure] / total["cases"] < args.at_least)
+    return int(any(falls_short(total, bar, args.measure) for bar in args.at_least))
 
 
 if __name__ == "__main__":
