@@ -1,0 +1,3 @@
+# The cluster whose verdict `make run` gives. docs/settings.md describes every key.
+kubernetesVersion: "1.34"
+serviceClusterIPRanges: [10.96.0.0/12]

@@ -1,0 +1,109 @@
+//! The built modules, which `make policy` leaves in `dist/`.
+
+#[path = "../../tests/recorded/mod.rs"]
+mod recorded;
+
+use kubeverdict::hosts::policy;
+use kubeverdict::{Request, Settings, admit};
+use kubeverdict_runner::Policy;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+const SMALL: &str = "kubeverdict.wasm";
+const FULL: &str = "kubeverdict-crds.wasm";
+
+fn load(name: &str) -> Policy {
+    Policy::load(&recorded::root().join("dist").join(name)).unwrap()
+}
+
+fn check_settings(policy: &Policy, settings: &Value) -> Value {
+    let answer = policy.call("validate_settings", settings.to_string().as_bytes()).unwrap();
+    serde_json::from_slice(&answer).unwrap()
+}
+
+#[test]
+fn the_modules_import_only_from_wapc() {
+    for name in [SMALL, FULL] {
+        let policy = load(name);
+        let hosts: Vec<&str> = policy.module().imports().map(|import| import.module()).collect();
+        assert!(!hosts.is_empty() && hosts.iter().all(|&host| host == "wapc"), "{name}: {hosts:?}");
+    }
+}
+
+#[test]
+fn the_small_module_is_at_most_one_and_a_half_megabytes() {
+    let size = recorded::root().join("dist").join(SMALL).metadata().unwrap().len();
+    assert!(size <= 1_500_000, "{size} bytes");
+}
+
+#[test]
+fn the_modules_carry_their_metadata_and_protocol() {
+    for name in [SMALL, FULL] {
+        let policy = load(name);
+        assert_eq!(policy.call("protocol_version", b"").unwrap(), br#""v1""#);
+        let mut sections = policy.module().custom_sections();
+        let section = sections.find(|section| section.name() == "io.kubewarden.metadata").unwrap();
+        let metadata: Value = serde_json::from_slice(section.data()).unwrap();
+        assert_eq!(metadata["protocolVersion"], "v1");
+        assert_eq!(metadata["annotations"]["io.kubewarden.policy.title"], "kubeverdict");
+    }
+}
+
+#[test]
+fn the_small_module_names_the_one_that_takes_definitions() {
+    let settings = json!({"customResourceDefinitions": [{
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "spec": {"group": "example.com", "names": {"kind": "Widget"}},
+    }]});
+    let answer = check_settings(&load(SMALL), &settings);
+    assert_eq!(answer["valid"], false);
+    assert!(answer["message"].as_str().unwrap().contains(FULL), "{answer}");
+    assert_eq!(check_settings(&load(FULL), &settings)["valid"], true);
+}
+
+#[test]
+fn unusable_input_gets_an_answer_and_no_trap() {
+    let policy = load(SMALL);
+    let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
+    let deep = format!(r#"{{"request": {{"operation": "CREATE", "object": {{"spec": {deep}}}}}}}"#);
+    for payload in [&b""[..], b"\xff", b"[]", b"{}", deep.as_bytes()] {
+        let reply = policy.validate(payload).unwrap();
+        assert_eq!((reply.accepted, reply.code), (false, Some(400)));
+    }
+    let answer = check_settings(&policy, &json!({"kubernetesVersion": 1.3}));
+    assert_eq!(answer["valid"], false);
+}
+
+#[test]
+fn every_recorded_case_gets_the_native_reply() {
+    let (small, full) = (load(SMALL), load(FULL));
+    for set in recorded::sets() {
+        recorded::lines(&set).par_bridge().for_each(|line| compare(&line, &small, &full));
+    }
+}
+
+fn compare(line: &str, small: &Policy, full: &Policy) {
+    let case: Value = serde_json::from_str(line).unwrap();
+    let (id, parts) = (&case["id"], recorded::payload(&case));
+    let payload = parts.to_string().into_bytes();
+    let native = policy::validate(&payload);
+    let settings = Settings::from_json(&case["settings"].to_string()).unwrap();
+    let report = admit(&settings, Request::from_json(&case["request"].to_string()).unwrap());
+    assert_eq!(native.accepted, report.allowed, "{id}");
+
+    if parts["settings"]["customResourceDefinitions"].is_null() {
+        let reply = small.validate(&payload).unwrap_or_else(|error| panic!("{id}: {error:#}"));
+        if reply == native {
+            return;
+        }
+        // The small module compiles no CEL and no schema, and so may find less.
+        let needs_more =
+            ["xpression\"", "CustomResourceDefinition"].iter().any(|s| line.contains(s));
+        assert!(needs_more && (reply.accepted || !native.accepted), "{id}: {reply:?} {native:?}");
+    }
+    assert_eq!(
+        full.validate(&payload).unwrap_or_else(|error| panic!("{id}: {error:#}")),
+        native,
+        "{id}"
+    );
+}
