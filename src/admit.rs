@@ -15,12 +15,7 @@ use crate::report::{Finding, Reason, Report};
 use crate::rules::{self, Stages, gated, meta};
 use crate::schema::{Resource, decode::decode, group_of};
 use crate::view::At;
-use crate::{Object, Request, Settings};
-
-/// What the server that `settings` describe would say to `request`.
-pub fn admit(settings: &Settings, request: Request) -> Report {
-    judge(&settings.cluster, &settings.definitions, &request).shortened()
-}
+use crate::{Object, Request};
 
 /// One server's whole answer. Leaves the request's objects as that server would hold them.
 pub(crate) fn judge(cluster: &Cluster, definitions: &Definitions, request: &Request) -> Report {
