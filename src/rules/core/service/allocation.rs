@@ -12,6 +12,7 @@ use crate::rules::prelude::*;
 
 /// The older allocator keeps a bitmap, which covers no more of an IPv6 range than this.
 const BITMAP_SIZE: u128 = 1 << 16;
+const RESERVES_LAST_IPV6_ADDRESS: Releases = Releases::before(21);
 
 /// Each step stops at its first fault, and hides the later steps.
 pub(super) fn run(spec: Spec, old: Option<Spec>, check: &mut Check) {
@@ -83,7 +84,9 @@ fn usable(range: IpNet, check: &Check) -> (IpAddr, IpAddr) {
         }
         IpNet::V6(range) => {
             let (network, last) = (range.network().to_bits(), range.broadcast().to_bits());
-            let in_bitmap = last.min(network.saturating_add(BITMAP_SIZE - 1));
+            let reserved = u128::from(check.release_in(RESERVES_LAST_IPV6_ADDRESS));
+            let in_bitmap =
+                last.min(network.saturating_add(BITMAP_SIZE - 1)).saturating_sub(reserved);
             let last =
                 if check.enabled(Gate::MultiCIDRServiceAllocator) { last } else { in_bitmap };
             (IpAddr::V6(network.saturating_add(1).into()), IpAddr::V6(last.into()))

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ALLOCATES_FIRST, PLURAL_IP_FIELDS, Spec, families, ip_family};
+use crate::document::Raw;
 use crate::rules::prelude::*;
 
 /// Before this, an update had to repeat the allocated address and ports.
@@ -20,7 +21,7 @@ pub(super) fn prepare(spec: Spec, old: Option<Spec>, check: &mut Check) {
             if check.release_in(KEEPS_ALLOCATED_VALUES) {
                 keep_allocated_values(spec, old, check);
             }
-            follow_cluster_ip(spec, old);
+            follow_cluster_ip(spec, old, check);
         }
     }
     let in_use = old.is_some_and(|old| {
@@ -41,14 +42,20 @@ fn fill_cluster_ips(spec: Spec) {
 }
 
 /// A client that knows only `clusterIP` leaves `clusterIPs` out, or as it was.
-fn follow_cluster_ip(spec: Spec, old: Spec) {
+fn follow_cluster_ip(spec: Spec, old: Spec, check: &mut Check) {
     if spec.cluster_ip().same_as(old.cluster_ip()) {
         if spec.cluster_ips().is_empty() {
             spec.cluster_ips().assign(old.cluster_ips());
         }
     } else if spec.cluster_ips().same_as(old.cluster_ips()) {
+        if !spec.cluster_ip().is_set() {
+            check.discard(spec.cluster_ips(), "is dropped together with clusterIP");
+        }
         spec.cluster_ips().clear();
         fill_cluster_ips(spec);
+    } else if spec.cluster_ips().is_empty() {
+        // The list stays empty, so that even "None" does not make the Service headless.
+        spec.cluster_ips().set_raw(Raw::List);
     }
 }
 

@@ -11,7 +11,8 @@ use crate::schema::decode::decode;
 use crate::view::Struct;
 use crate::{Finding, Object, Settings};
 
-/// 1.18 checks the spelling of the family, but not that the cluster has it.
+const NEEDED: &str = "must be set while the feature gate IPv6DualStack is on";
+/// 1.18 checks only the spelling of the family, and does not carry it over on an update.
 const HOLDS_FAMILY_AGAINST_CLUSTER: Releases = Releases::between(19, 19);
 
 /// An IP family, as a Service names it.
@@ -80,7 +81,8 @@ pub fn validate_service_ip_family(
 }
 
 pub(super) fn default(spec: Spec, old: Option<Spec>, check: &Check) {
-    if check.enabled(Gate::IPv6DualStack) {
+    let applies = old.is_none() || check.release_in(HOLDS_FAMILY_AGAINST_CLUSTER);
+    if applies && check.enabled(Gate::IPv6DualStack) {
         let stored = old.and_then(|old| old.ip_family().opt());
         let first = IpFamily::of_cluster(check.cluster).first().map(|family| family.name());
         spec.ip_family().default_to(stored.or(first).unwrap_or("IPv4"));
@@ -108,6 +110,9 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
             check.enabled(Gate::IPv6DualStack),
             check,
         );
+    }
+    if check.enabled(Gate::IPv6DualStack) {
+        check.required_because(spec.ip_family(), NEEDED);
     }
     check.optional_one_of(spec.ip_family(), &["IPv4", "IPv6"]);
     let stored = old.filter(|_| !spec.is_external_name()).map(|old| old.ip_family());
@@ -138,7 +143,7 @@ fn family_fits(
             return;
         }
         (None, true) => {
-            check.missing(field, "must be set while the feature gate IPv6DualStack is on");
+            check.missing(field, NEEDED);
             return;
         }
     };

@@ -138,9 +138,10 @@ impl Spec<'_> {
                 && self.allocate_load_balancer_node_ports().opt() != Some(false)
     }
 
+    /// By `clusterIPs`, or by `clusterIP` in the releases that have no such list.
     fn is_headless(self) -> bool {
         match self.cluster_ips().len() {
-            0 => self.cluster_ip() == "None",
+            0 => self.cluster_ip() == "None" && !self.cluster_ips().is_present(),
             count => count == 1 && self.cluster_ips().contains("None"),
         }
     }
