@@ -21,8 +21,17 @@ pub(crate) fn round_up(list: ResourceList) {
 
 /// Gives `list` each entry of `source` that it lacks.
 pub(crate) fn fill_from(list: ResourceList, source: ResourceList) {
+    fill_from_those(list, source, &|_| true);
+}
+
+pub(super) fn fill_from_those(
+    list: ResourceList,
+    source: ResourceList,
+    wanted: &dyn Fn(&str) -> bool,
+) {
     let known = list.by_key();
-    for entry in source.iter().filter(|entry| !known.contains_key(entry.entry_key())) {
+    let is_missing = |name: &str| wanted(name) && !known.contains_key(name);
+    for entry in source.iter().filter(|entry| is_missing(entry.entry_key())) {
         list.new_entry(entry.entry_key()).copy_from(*entry);
     }
 }

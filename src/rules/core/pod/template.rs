@@ -1,18 +1,30 @@
-//! The Pod template that workloads share.
+//! The Pod template that workloads share, and the PodTemplate kind.
 
-use api::core_v1::PodTemplateSpec;
+use api::core_v1::{PodTemplate, PodTemplateSpec};
 
+use super::{app_armor, defaults, gates, seccomp, spec, warnings};
 use crate::rules::prelude::*;
 
-pub(crate) fn defaults(template: At<PodTemplateSpec>, _check: &mut Check) {
-    template.spec().restart_policy().default_to("Always");
+pub(crate) fn defaults(template: At<PodTemplateSpec>, check: &mut Check) {
+    defaults::common(template.metadata(), template.spec(), check);
+}
+
+/// Drops the gated fields that no `Gated` row can. `validate` does this first, so a kind needs it
+/// only to look at the template before that.
+pub(crate) fn prepare(
+    template: At<PodTemplateSpec>,
+    old: Option<At<PodTemplateSpec>>,
+    check: &mut Check,
+) {
+    gates::drop_irregular(template, old, check);
 }
 
 pub(crate) fn validate(
     template: At<PodTemplateSpec>,
-    _old: Option<At<PodTemplateSpec>>,
+    old: Option<At<PodTemplateSpec>>,
     check: &mut Check,
 ) {
+    prepare(template, old, check);
     let metadata = template.metadata();
     check
         .group(|check| {
@@ -20,14 +32,43 @@ pub(crate) fn validate(
             meta::annotations(metadata.annotations(), check);
         })
         .moved(metadata, template.location());
+    spec::validate(template, old, None, check);
+    seccomp::annotations_agree(template, check);
+    app_armor::annotations_agree(template, check);
+    check.unset_because(
+        template.spec().ephemeral_containers(),
+        "a template cannot have ephemeral containers; add one to a running Pod with kubectl debug",
+    );
 }
 
+/// The same on an update as on a create. Each kind decides when the server warns at all.
 pub(crate) fn warn(
     template: At<PodTemplateSpec>,
     _old: Option<At<PodTemplateSpec>>,
     check: &mut Check,
 ) {
-    for label in template.spec().node_selector() {
-        super::node_selector::warn_of_label(*label, label.entry_key(), check);
+    warnings::warn(template, check);
+    app_armor::warn_in_template(template, check);
+}
+
+impl Kind for PodTemplate {
+    const GATED: &'static [&'static [Gated]] = &[super::GATED];
+
+    fn defaults(object: At<Self>, check: &mut Check) {
+        defaults(object.template(), check);
+    }
+
+    fn validate(object: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        if old.is_none() {
+            meta::validate(object.metadata(), names::dns_subdomain, check);
+        }
+        meta::finalizers_have_domains(object.metadata(), check);
+        validate(object.template(), old.map(|old| old.template()), check);
+    }
+
+    fn warn(object: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        if old.is_none_or(|old| !object.template().same_as(old.template())) {
+            warn(object.template(), None, check);
+        }
     }
 }
