@@ -132,7 +132,7 @@ impl<'c> Check<'c> {
 
     fn lose(&mut self, at: Cursor, gate: Option<&'static str>, why: &dyn Display) {
         if at.is_written() && at.is_set() {
-            let (field, message) = (at.location().to_string(), why.to_string());
+            let (field, message) = (format!("{:#}", at.location()), why.to_string());
             self.dropped.push(Finding { gate, ..Finding::new(field, message, at.key_span()) });
         }
         at.clear();

@@ -157,6 +157,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The path as the server writes it, such as `spec.ports[0].name`. Built only when displayed.
+    /// With `{:#}` the key of a map follows a dot, as the decoder writes it, and not in brackets.
     pub fn location(self) -> impl fmt::Display + Copy + 'a {
         Location(self)
     }
@@ -202,7 +203,11 @@ impl fmt::Display for Location<'_> {
         Location(parent).fmt(out)?;
         match self.0.node().key {
             Key::Index(index) => write!(out, "[{index}]"),
-            Key::Entry(_) if parent.schema_field().is_some() && self.0.schema_field().is_some() => {
+            Key::Entry(_)
+                if !out.alternate()
+                    && parent.schema_field().is_some()
+                    && self.0.schema_field().is_some() =>
+            {
                 write!(out, "[{}]", self.0.entry_key())
             }
             _ if parent.parent().is_none() => out.write_str(self.0.entry_key()),

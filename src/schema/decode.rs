@@ -33,11 +33,12 @@ pub(crate) const DUPLICATE: &str = "duplicate field: only the last value counts;
 
 /// An unknown or duplicate field, which `fieldValidation` refuses, warns of or lets pass.
 pub(crate) fn stray(entry: Cursor, message: &str, check: &mut Check) {
-    match check.cluster.field_validation {
-        FieldValidation::Strict => check.refuse(entry, Reason::BadRequest, message).at_key(entry),
-        FieldValidation::Warn => check.warn(entry, message).at_key(entry),
+    let found = match check.cluster.field_validation {
+        FieldValidation::Strict => check.refuse(entry, Reason::BadRequest, message),
+        FieldValidation::Warn => check.warn(entry, message),
         FieldValidation::Ignore => return,
     };
+    found.at_key(entry).reported_as(format_args!("{:#}", entry.location()));
 }
 
 fn decode_field(value: Cursor, field: FieldId, check: &mut Check) {
