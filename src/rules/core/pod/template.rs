@@ -25,13 +25,7 @@ pub(crate) fn validate(
     check: &mut Check,
 ) {
     prepare(template, old, check);
-    let metadata = template.metadata();
-    check
-        .group(|check| {
-            meta::labels(metadata.labels(), check);
-            meta::annotations(metadata.annotations(), check);
-        })
-        .moved(metadata, template.location());
+    metadata_formats(template, check);
     spec::validate(template, old, None, check);
     seccomp::annotations_agree(template, check);
     app_armor::annotations_agree(template, check);
@@ -39,6 +33,29 @@ pub(crate) fn validate(
         template.spec().ephemeral_containers(),
         "a template cannot have ephemeral containers; add one to a running Pod with kubectl debug",
     );
+}
+
+/// The part of `validate` that is about labels and annotations.
+pub(crate) fn validate_metadata(
+    template: At<PodTemplateSpec>,
+    old: Option<At<PodTemplateSpec>>,
+    check: &mut Check,
+) {
+    metadata_formats(template, check);
+    let allowed = super::allowed::Allowed::new(template.spec(), old, check);
+    check
+        .group(|check| super::annotations::validate(template, allowed, check))
+        .moved(template.metadata(), template.location());
+}
+
+fn metadata_formats(template: At<PodTemplateSpec>, check: &mut Check) {
+    let metadata = template.metadata();
+    check
+        .group(|check| {
+            meta::labels(metadata.labels(), check);
+            meta::annotations(metadata.annotations(), check);
+        })
+        .moved(metadata, template.location());
 }
 
 /// The same on an update as on a create. Each kind decides when the server warns at all.
