@@ -16,7 +16,7 @@ pub(crate) fn containers(spec: At<'_, PodSpec>) -> impl Iterator<Item = At<'_, C
 }
 
 /// The containers that a Pod starts with.
-pub(super) fn own_containers(
+pub(crate) fn own_containers(
     spec: At<'_, PodSpec>,
 ) -> impl Iterator<Item = At<'_, Container>> + Clone {
     spec.init_containers().iter().chain(spec.containers())
@@ -46,7 +46,7 @@ pub(super) fn pod_affinities(spec: At<'_, PodSpec>) -> impl Iterator<Item = At<'
     affinity.flat_map(|both| [both.pod_affinity(), both.pod_anti_affinity().cast()])
 }
 
-pub(super) fn affinity_terms(
+pub(crate) fn affinity_terms(
     spec: At<'_, PodSpec>,
 ) -> impl Iterator<Item = At<'_, PodAffinityTerm>> {
     pod_affinities(spec).flat_map(|affinity| {
