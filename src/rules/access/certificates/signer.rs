@@ -1,0 +1,35 @@
+//! The name of a signer, such as `example.com/serving`.
+
+use crate::rules::prelude::*;
+
+const LONGEST_DOMAIN: usize = 253;
+const LONGEST_NAME: usize = 571;
+
+pub(super) fn signer_name(name: At<Str>, check: &mut Check) {
+    if check.required(name).failed() {
+        return;
+    }
+    let text = quoted(name.get());
+    let Some((domain, path)) = name.get().split_once('/').filter(|(_, path)| !path.contains('/'))
+    else {
+        check.invalid(name, format_args!("{text} needs one '/', as in \"example.com/signer\""));
+        return;
+    };
+    if let Err(flaw) = names::max_length(domain, LONGEST_DOMAIN) {
+        check.too_long(name, format_args!("has a domain that {flaw}"));
+    }
+    if let Err(flaw) = domain.split('.').try_for_each(names::dns_label) {
+        check.invalid(name, format_args!("{text} has a part of its domain that {flaw}"));
+    } else if !domain.contains('.') {
+        check.invalid(name, format_args!("{text} needs a domain with a dot, such as example.com"));
+    }
+    if let Err(flaw) = path.split('.').try_for_each(names::dns_subdomain) {
+        check.invalid(name, format_args!("{text} has a part, after the '/', that {flaw}"));
+    }
+    check.max_length(name, LONGEST_NAME);
+}
+
+pub(super) fn is_kubernetes_signer(name: &str) -> bool {
+    let domain = name.split_once('/').map_or(name, |(domain, _)| domain);
+    domain == "kubernetes.io" || domain.ends_with(".kubernetes.io")
+}
