@@ -102,7 +102,10 @@ fn empty_metadata(metadata: At<ObjectMeta>, check: &mut Check) {
         ObjectMeta::NAMESPACE,
         ObjectMeta::UID,
         ObjectMeta::CREATION_TIMESTAMP,
+        ObjectMeta::DELETION_TIMESTAMP,
+        ObjectMeta::DELETION_GRACE_PERIOD_SECONDS,
         ObjectMeta::SELF_LINK,
+        ObjectMeta::MANAGED_FIELDS,
     ];
     let counts = |field: &Cursor| field.is_set() && !ignored.iter().any(|&id| field.is_field(id));
     if let Some(field) = metadata.children().find(counts) {

@@ -5,7 +5,7 @@ use api::admissionregistration_v1::{ServiceReference, WebhookClientConfig};
 use super::url;
 use crate::rules::prelude::*;
 
-pub(super) fn client_config(config: At<WebhookClientConfig>, check: &mut Check) {
+pub(crate) fn client_config(config: At<WebhookClientConfig>, check: &mut Check) {
     match (config.url().if_set(), config.service().if_set()) {
         (Some(url), None) => webhook_url(url, check),
         (None, Some(reference)) => service(reference, check),

@@ -2,7 +2,7 @@
 
 mod api_service;
 mod bindings;
-mod endpoint;
+pub(crate) mod endpoint;
 mod expressions;
 mod matching;
 mod policies;

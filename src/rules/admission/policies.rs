@@ -4,7 +4,8 @@ use api::admissionregistration_v1::{
     MutatingAdmissionPolicy, ParamKind, ValidatingAdmissionPolicy,
 };
 
-use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, STATIC_NAMES, expressions, matching};
+use super::expressions::Expressions;
+use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, STATIC_NAMES, matching};
 use crate::rules::prelude::*;
 
 impl Kind for ValidatingAdmissionPolicy {
@@ -17,17 +18,20 @@ impl Kind for ValidatingAdmissionPolicy {
 
     fn validate(policy: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = policy.spec();
-        any_policy(policy, old, check);
+        let mut expressions = any_policy(policy, old, check);
+        if spec.variables().is_set() {
+            expressions.define(spec.variables(), check);
+        }
         if spec.validations().is_empty() && spec.audit_annotations().is_empty() {
             for list in [*spec.validations(), *spec.audit_annotations()] {
                 check.missing(list, "a policy needs validations or auditAnnotations");
             }
         }
         for validation in spec.validations() {
-            expressions::validation(validation, check);
+            expressions.validation(validation, check);
         }
         let name = policy.metadata().name().get();
-        expressions::audit_annotations(spec.audit_annotations(), name, check);
+        expressions.audit_annotations(spec.audit_annotations(), name, check);
     }
 }
 
@@ -40,21 +44,23 @@ impl Kind for MutatingAdmissionPolicy {
 
     fn validate(policy: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = policy.spec();
-        any_policy(policy.cast(), old.map(At::cast), check);
+        let mut expressions = any_policy(policy.cast(), old.map(At::cast), check);
+        expressions.define(spec.variables(), check);
         matching::only_mutable_operations(spec.match_constraints(), check);
         check.required_because(spec.mutations(), "a policy needs at least one mutation");
         for mutation in spec.mutations() {
-            expressions::mutation(mutation, check);
+            expressions.mutation(mutation, check);
         }
         check.required_one_of(spec.reinvocation_policy(), REINVOCATION_POLICIES);
     }
 }
 
-fn any_policy(
+/// Checks what both kinds have, and returns what their other expressions are compiled with.
+fn any_policy<'a>(
     policy: At<ValidatingAdmissionPolicy>,
-    old: Option<At<ValidatingAdmissionPolicy>>,
+    old: Option<At<'a, ValidatingAdmissionPolicy>>,
     check: &mut Check,
-) {
+) -> Expressions<'a> {
     let spec = policy.spec();
     let (constraints, params) = (spec.match_constraints(), spec.param_kind());
     super::metadata(policy.metadata(), old.is_none(), check);
@@ -69,10 +75,11 @@ fn any_policy(
     let conditions_are_stored = old.map(|old| old.spec()).is_some_and(|old| {
         params.same_as(old.param_kind()) && spec.match_conditions().same_as(old.match_conditions())
     });
+    let expressions = Expressions::new(old.map(Cursor::from), params.is_set());
     if !conditions_are_stored {
-        expressions::match_conditions(spec.match_conditions(), params.is_set(), check);
+        expressions.match_conditions(spec.match_conditions(), check);
     }
-    expressions::variables(spec.variables(), check);
+    expressions
 }
 
 fn param_kind(params: At<ParamKind>, check: &mut Check) {

@@ -8,7 +8,7 @@ use api::admissionregistration_v1::{
 };
 
 use super::endpoint::client_config;
-use super::expressions::match_conditions;
+use super::expressions::Expressions;
 use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, STATIC_NAMES, matching};
 use crate::rules::access::roles::has_invalid_value;
 use crate::rules::prelude::*;
@@ -48,6 +48,7 @@ impl Kind for Configuration {
     fn validate(configuration: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         super::metadata(configuration.metadata(), old.is_none(), check);
         let tolerated = Tolerated::of(configuration, old);
+        let expressions = Expressions::new(old.map(Cursor::from), false);
         let mut names = Seen::default();
         for hook in configuration.webhooks() {
             check.required_format(hook.name(), webhook_name);
@@ -55,6 +56,9 @@ impl Kind for Configuration {
                 check.unique(hook.name(), &mut names);
             }
             webhook(hook, &tolerated, check);
+            if !tolerated.any_conditions {
+                expressions.match_conditions(hook.match_conditions(), check);
+            }
         }
     }
 }
@@ -148,9 +152,6 @@ fn webhook(hook: At<Webhook>, tolerated: &Tolerated, check: &mut Check) {
     meta::selector(hook.namespace_selector(), tolerated.any_label_value, check);
     meta::selector(hook.object_selector(), tolerated.any_label_value, check);
     review_versions(hook.admission_review_versions(), tolerated, check);
-    if !tolerated.any_conditions {
-        match_conditions(hook.match_conditions(), false, check);
-    }
 }
 
 fn has_known_version(versions: At<List<Str>>) -> bool {
