@@ -17,27 +17,36 @@ use crate::{Report, Request, Settings};
 /// What the server that `settings` describe would say to `request`. With targets, the request is
 /// allowed only if each of them allows it.
 pub fn admit(settings: &Settings, request: Request) -> Report {
+    ask_each(settings, request, &|server, request| server.answer(request))
+}
+
+/// Puts a question to each target, or to the only server, and makes one report of the answers.
+pub(crate) fn ask_each<Question: Clone>(
+    settings: &Settings,
+    question: Question,
+    ask: &dyn Fn(Server, Question) -> Report,
+) -> Report {
     let shared = &settings.definitions;
     let answers = settings.targets.iter().map(|target| {
         let definitions = target.definitions.as_ref().unwrap_or(shared);
         merge::Answer {
             target: &target.name,
             release: target.cluster.release,
-            report: Server { cluster: &target.cluster, definitions }.answer(request.clone()),
+            report: ask(Server { cluster: &target.cluster, definitions }, question.clone()),
         }
     });
     let only = Server { cluster: &settings.cluster, definitions: shared };
-    merge::combine(answers.collect()).unwrap_or_else(|| only.answer(request)).shortened()
+    merge::combine(answers.collect()).unwrap_or_else(|| ask(only, question)).shortened()
 }
 
 #[derive(Clone, Copy)]
-struct Server<'a> {
-    cluster: &'a Cluster,
+pub(crate) struct Server<'a> {
+    pub cluster: &'a Cluster,
     definitions: &'a Definitions,
 }
 
 impl Server<'_> {
-    fn answer(self, request: Request) -> Report {
+    pub fn answer(self, request: Request) -> Report {
         match self.cluster.object_source {
             ObjectSource::Manifest => self.judge(&request),
             ObjectSource::Cluster => live::admit(self, request),
@@ -45,7 +54,7 @@ impl Server<'_> {
     }
 
     /// The verdict on the objects just as they are.
-    fn judge(self, request: &Request) -> Report {
+    pub fn judge(self, request: &Request) -> Report {
         judge(self.cluster, self.definitions, request)
     }
 }
