@@ -36,7 +36,12 @@ pub(super) fn validate(spec: At<PodSpec>, allowed: Allowed, check: &mut Check) {
 }
 
 pub(super) fn selectors(term: At<PodAffinityTerm>, any_value: bool, check: &mut Check) {
-    meta::selector(term.label_selector(), any_value, check);
+    const MISNAMES_THE_SELECTOR: Releases = Releases::before(21);
+    let is_misnamed = check.release_in(MISNAMES_THE_SELECTOR);
+    let found = meta::selector(term.label_selector(), any_value, check);
+    if is_misnamed {
+        found.moved(term.label_selector(), format_args!("{}.matchExpressions", term.location()));
+    }
     meta::selector(term.namespace_selector(), any_value, check);
 }
 
