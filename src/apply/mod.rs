@@ -1,21 +1,104 @@
-//! What `kubectl apply` sends to the server.
+//! What `kubectl apply` sends to the server, and so what the server would say to it.
 
-use crate::Object;
-use crate::document::{Cursor, Raw};
+mod merge;
+mod nulls;
+mod repeats;
+mod shape;
+mod size;
+mod stored;
 
-/// kubectl creates an object without the keys whose value is null. Its own annotations are
-/// strings to it, so a null one becomes empty.
-pub(crate) fn drop_nulls(object: &Object) {
-    let root = object.0.root();
-    let annotations = root.child("metadata").and_then(|metadata| metadata.child("annotations"));
-    for entry in annotations.into_iter().flat_map(Cursor::children) {
-        if entry.raw() == Raw::Null {
-            entry.read_as(Raw::Text(""));
-        }
+pub(crate) use nulls::drop_nulls;
+
+use crate::check::Check;
+use crate::document::Cursor;
+use crate::fleet::{self, Server};
+use crate::{Finding, Object, Report, Request, Settings};
+use shape::Shape;
+use stored::Stored;
+
+/// Who merges a manifest into the stored object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum Mode {
+    /// kubectl apply
+    Client,
+    /// kubectl apply --server-side
+    Server,
+}
+
+/// The answer to applying `object` where `old` was applied before. Without a `mode`, the object
+/// may as well be sent by Helm or `kubectl create`, so what only apply refuses is advice.
+pub(crate) fn apply(
+    settings: &Settings,
+    object: Object,
+    old: Option<&Object>,
+    mode: Option<Mode>,
+) -> Report {
+    fleet::ask_each(settings, object, &|server, object| match old {
+        Some(old) => update(server, object, old, mode.unwrap_or(Mode::Client)),
+        None => create(server, object, mode),
+    })
+}
+
+fn create(server: Server, object: Object, mode: Option<Mode>) -> Report {
+    let mut check = Check::new(server.cluster);
+    before_sending(&object, mode, &mut check);
+    if mode != Some(Mode::Server) {
+        nulls::report_lost_entries(&object, &mut check);
+        drop_nulls(&object);
     }
-    root.visit_descendants(&mut |node| {
-        if node.raw() == Raw::Null && node.list_index().is_none() {
-            node.clear();
+    conclude(check, server.answer(Request::create(object)))
+}
+
+fn update(server: Server, object: Object, old: &Object, mode: Mode) -> Report {
+    let mut check = Check::new(server.cluster);
+    let stored = Stored::after(old, &object, server, &mut check);
+    let fresh = stored.is_doubtful.then(|| object.clone());
+    before_sending(&object, Some(mode), &mut check);
+    let kept = merge::merge(&object, &stored, mode, &mut check);
+    drop_nulls(&object);
+    let mut report = conclude(check, server.answer(Request::update(object, stored.live)));
+    report.errors.iter_mut().for_each(|error| blame_kept_value(error, &kept, mode));
+
+    let Some(fresh) = fresh.filter(|_| !report.allowed) else { return report };
+    let mut report = create(server, fresh, Some(mode));
+    let message = "was judged as a new object, since this server would refuse its earlier form";
+    report.advice.push(Finding::new(String::new(), message.into(), Default::default()));
+    report
+}
+
+/// What fails before the server's own rules see the object.
+fn before_sending(object: &Object, mode: Option<Mode>, check: &mut Check) {
+    size::check(object, mode, check);
+    let metadata = object.0.root().child("metadata");
+    let field = |name| metadata?.child(name).filter(|field: &Cursor| field.is_present());
+    if let (Some(_), None, Some(prefix)) = (mode, field("name"), field("generateName")) {
+        check.forbidden(prefix, "kubectl apply needs a name; give one, or use kubectl create");
+    }
+    if mode == Some(Mode::Server) {
+        if let Some(managers) = field("managedFields") {
+            check.forbidden(managers, "server-side apply refuses this field; remove it");
         }
-    });
+        repeats::refuse(object.0.root(), Shape::of(object, check.cluster.release), check);
+    }
+}
+
+/// Adds what kubectl found to the server's answer. Both count, so that one run shows all faults.
+fn conclude(check: Check, mut report: Report) -> Report {
+    report.checked |= check.has_errors();
+    report.allowed &= !check.has_errors();
+    report.errors.extend(check.errors);
+    report.dropped.extend(check.dropped);
+    report.advice.extend(check.advice);
+    report
+}
+
+/// An error at a field that the manifest lacks makes sense only with where the field came from.
+fn blame_kept_value(error: &mut Finding, kept: &[String], mode: Mode) {
+    if kept.contains(&error.field) {
+        error.message += match mode {
+            Mode::Client => " (apply keeps the stored value; write null to remove it)",
+            Mode::Server => " (server-side apply keeps the stored value; remove it with a patch)",
+        };
+    }
 }

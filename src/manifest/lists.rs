@@ -13,16 +13,13 @@ pub(super) fn flatten(parsed: Parsed, document: Range<usize>, each: &mut dyn FnM
     let mut emit = |content, losses| each(Entry { document: document.clone(), content, losses });
     let root = whole.0.root();
     // To kubectl, this key makes a List of any kind.
-    let items = match (root.raw(), root.child("items")) {
+    let has_identity = !whole.kind().is_empty() && !whole.api_version().is_empty();
+    let items = match (root.raw(), root.child("items").filter(|_| has_identity)) {
         (Raw::Unset | Raw::Null, _) => return emit(Content::Nothing, losses),
         (Raw::Map, None) => return emit(Content::Object(whole), losses),
         (Raw::Map, Some(items)) => items,
         _ => return emit(not_an_object(root), losses),
     };
-    if whole.kind().is_empty() || whole.api_version().is_empty() {
-        let message = "a List must give its apiVersion and kind";
-        return emit(Content::Broken(Remark::new(root.span(), message)), losses);
-    }
     if !matches!(items.raw(), Raw::List | Raw::Null) {
         let message = "kubectl takes whatever has \"items\" for a List, so they must be a list";
         return emit(Content::Broken(Remark::new(items.key_span(), message)), losses);

@@ -1,13 +1,20 @@
-//! Text into objects, as kubectl reads it. A broken document does not hide the others.
+//! Text into objects, as kubectl reads it, and findings back into places in that text.
+//! A broken document does not hide the others.
 
+mod foreign;
 mod lists;
 mod place;
+mod secrets;
 mod stream;
+mod verdict;
 
 use std::ops::Range;
 
-pub(crate) use place::{Locator, Place};
+pub(crate) use foreign::Foreign;
+use place::Locator;
+pub(crate) use place::Place;
 pub(crate) use stream::read;
+pub(crate) use verdict::{Diagnostic, Identity, Severity, Status, Verdict, examine};
 
 pub(crate) use crate::document::yaml::Remark;
 use crate::{Error, Object, apply};
@@ -29,20 +36,30 @@ pub(crate) enum Content {
     Nothing,
 }
 
+impl Entry {
+    pub fn into_object(self) -> Option<Object> {
+        if let Content::Object(object) = self.content { Some(object) } else { None }
+    }
+
+    /// Why this is not a manifest, if it is not. `text` is what it was read from.
+    pub fn foreign(&self, text: &str) -> Option<Foreign> {
+        Foreign::of(&self.content, text.get(self.document.clone())?)
+    }
+
+    /// The line and cause, if the document is broken.
+    pub fn problem(&self, text: &str, first_line: usize) -> Option<String> {
+        let Content::Broken(flaw) = &self.content else { return None };
+        let place = Locator::new(text, first_line).place(&self.document, flaw.span);
+        Some(format!("line {}: {}", place.start.line, flaw.message))
+    }
+}
+
 /// The objects as they would be created, or the first broken document's line and cause.
 pub(crate) fn objects(text: &str) -> Result<Vec<Object>, Error> {
-    let (mut objects, mut failure) = (Vec::new(), None);
-    read(text, &mut |entry| match entry.content {
-        Content::Object(object) => {
-            apply::drop_nulls(&object);
-            objects.push(object);
-        }
-        Content::Broken(flaw) if failure.is_none() => {
-            let start = entry.document.start + flaw.span.start as usize;
-            let line = Locator::new(text, 1).position(start).line;
-            failure = Some(Error::Input(format!("line {line}: {}", flaw.message)));
-        }
-        Content::Broken(_) | Content::Nothing => {}
+    let (mut objects, mut problem) = (Vec::new(), None);
+    read(text, &mut |entry| {
+        problem = problem.take().or_else(|| entry.problem(text, 1));
+        objects.extend(entry.into_object().inspect(apply::drop_nulls));
     });
-    failure.map_or(Ok(objects), Err)
+    problem.map(Error::Input).map_or(Ok(objects), Err)
 }

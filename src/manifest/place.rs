@@ -6,7 +6,6 @@ use crate::document::Span;
 
 /// A longer line is not shown.
 const LONGEST_EXCERPT: usize = 1000;
-const HIDDEN: &str = "<hidden>";
 
 /// Both count from 1, columns in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,28 +79,4 @@ impl<'t> Locator<'t> {
 
 fn last_line(text: &str) -> &str {
     text.rsplit_once('\n').map_or(text, |(_, line)| line)
-}
-
-impl Excerpt {
-    /// The line's key alone, or nothing if it does not start with one.
-    pub fn without_value(self) -> Option<Self> {
-        let (head, value) =
-            self.line.split_once(": ").or(self.line.strip_suffix(':').zip(Some("")))?;
-        let key = head.trim_start_matches([' ', '\t', '-']);
-        let name = key.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(key);
-        if !name.chars().all(|letter| letter.is_alphanumeric() || " ._-/".contains(letter)) {
-            return None;
-        }
-        if value.is_empty() {
-            return Some(self);
-        }
-        let (line, value_start) = (format!("{head}: {HIDDEN}"), head.len() + 2);
-        let marked = match self.marked.start {
-            start if start < head.len() => start..self.marked.end.min(head.len()),
-            start if start == value_start => value_start..line.len(),
-            // The column would be wrong, or give away a length.
-            _ => return None,
-        };
-        Some(Self { line, marked })
-    }
 }

@@ -1,60 +1,79 @@
 //! `kubeverdict check`: manifests in, diagnostics out.
 
-use std::io;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use super::Outcome;
-use crate::manifest::{self, Content, Locator};
-use crate::{Request, Settings, admit, apply};
+use super::earlier::Earlier;
+use super::input::{InputFlags, examine_all};
+use super::output::{OutputFlags, Summary, stdout};
+use super::settings::{RunSettings, SettingsFlags};
+use super::{Outcome, complain};
+use crate::apply::{Mode, apply};
+use crate::manifest::Status;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
-    /// YAML or JSON files
-    files: Vec<PathBuf>,
-    /// The release, such as 1.34
-    #[arg(long)]
-    kubernetes_version: Option<String>,
-    /// Fails on warnings, dropped fields and advice too
-    #[arg(long)]
-    deny_warnings: bool,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    upgrade: UpgradeFlags,
+    #[command(flatten)]
+    settings: SettingsFlags,
 }
 
-pub(super) fn run(check: &Check) -> io::Result<Outcome> {
-    let settings = Settings::from_value(&json!({"kubernetesVersion": check.kubernetes_version}))
-        .map_err(io::Error::other)?;
-    let mut outcome = Outcome::Accepted;
-    for path in &check.files {
-        let bytes = std::fs::read(path)?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let mut locator = Locator::new(&text, 1);
-        manifest::read(&text, &mut |entry| {
-            let mut say = |level: &str, span, message: String| {
-                let manifest::Place { start, .. } = locator.place(&entry.document, span);
-                println!("{}:{}:{}: {level}: {message}", path.display(), start.line, start.column);
-                if level == "error" || (check.deny_warnings && level == "warning") {
-                    outcome = Outcome::Refused;
-                }
-            };
-            entry.losses.into_iter().for_each(|loss| say("warning", loss.span, loss.message));
-            match entry.content {
-                Content::Nothing => {}
-                Content::Broken(flaw) => say("error", flaw.span, flaw.message),
-                Content::Object(object) => {
-                    apply::drop_nulls(&object);
-                    let start = object.0.root().span();
-                    let report = admit(&settings, Request::create(object));
-                    report.errors.iter().for_each(|it| say("error", it.span, it.to_string()));
-                    for it in report.warnings.iter().chain(&report.dropped).chain(&report.advice) {
-                        say("warning", it.span, it.to_string());
+#[derive(clap::Args)]
+#[command(next_help_heading = "Upgrades")]
+struct UpgradeFlags {
+    /// Judges each object as a change of its earlier form in this file or folder
+    #[arg(long, value_name = "PATH")]
+    old: Vec<PathBuf>,
+    /// The same, with the earlier form from this commit
+    #[arg(long, value_name = "GIT_REF", conflicts_with = "old")]
+    since: Option<String>,
+    /// How the manifests are applied [default: client]
+    #[arg(long, value_name = "SIDE")]
+    apply: Option<Mode>,
+}
+
+impl Check {
+    pub fn run(&self) -> io::Result<Outcome> {
+        let given = self.settings.read()?;
+        let inputs = self.input.gather()?;
+        let UpgradeFlags { old, since, apply: mode } = &self.upgrade;
+        let earlier = match since {
+            Some(revision) => Earlier::from_git(revision, &self.input.paths)?,
+            None => Earlier::from_paths(old)?,
+        };
+        let mode = mode.or((since.is_some() || !old.is_empty()).then_some(Mode::Client));
+        let settings = RunSettings::new(given, &inputs);
+
+        let (mut out, mut printer) = (stdout(), self.output.printer(&settings.given));
+        let mut summary = Summary::new(&settings.given, inputs.len(), self.output.denied);
+        let mut outcome = Outcome::Accepted;
+        printer.start(&mut out)?;
+        examine_all(
+            &inputs,
+            &|input, object| {
+                let old = earlier.find(input, &object);
+                apply(settings.for_object(&object), object, old.as_ref(), mode)
+            },
+            &mut |input, verdicts| {
+                let verdicts =
+                    verdicts.inspect_err(complain).inspect_err(|_| outcome = Outcome::CouldNotRun);
+                for verdict in verdicts.into_iter().flatten() {
+                    if verdict.status != Status::Empty || !verdict.diagnostics.is_empty() {
+                        summary.count(&verdict);
+                        printer.verdict(&mut out, input, &verdict)?;
                     }
-                    if !report.checked {
-                        say("note", start, "this object is unchecked".into());
-                    }
                 }
-            }
-        });
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        printer.finish(&mut out, &summary)?;
+        out.flush()?;
+        Ok(outcome.max(if summary.failed > 0 { Outcome::Refused } else { Outcome::Accepted }))
     }
-    Ok(outcome)
 }

@@ -1,0 +1,143 @@
+//! The three-way merge: the manifest, plus what is stored and was never in a manifest.
+//!
+//! It edits the manifest in place, so that findings still point into the file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::repeats::identity;
+use super::shape::Shape;
+use super::stored::Stored;
+use super::{Mode, nulls};
+use crate::Object;
+use crate::check::Check;
+use crate::document::{Cursor, Raw};
+use crate::generated::merges::Hint;
+use crate::wording::quoted;
+
+/// Returns the paths of the values that were kept from the stored object.
+pub(super) fn merge(new: &Object, stored: &Stored, mode: Mode, check: &mut Check) -> Vec<String> {
+    if mode == Mode::Client {
+        nulls::empty_null_annotations(new);
+    }
+    let shape = Shape::of(new, check.cluster.release);
+    let mut merge = Merge { mode, kept: Vec::new(), check };
+    merge.map(new.0.root(), stored.live.0.root(), Some(stored.applied.0.root()), shape);
+    merge.kept
+}
+
+struct Merge<'m, 'c> {
+    mode: Mode,
+    kept: Vec<String>,
+    check: &'m mut Check<'c>,
+}
+
+/// The items of a list that share an identity, in each of the three forms.
+#[derive(Default)]
+struct Group<'a> {
+    new: Vec<Cursor<'a>>,
+    live: Vec<Cursor<'a>>,
+    old: Vec<Cursor<'a>>,
+}
+
+fn by_key(map: Option<Cursor<'_>>) -> BTreeMap<&str, Cursor<'_>> {
+    let entries = map.filter(|map| map.raw() == Raw::Map).into_iter().flat_map(Cursor::children);
+    entries.map(|entry| (entry.entry_key(), entry)).collect()
+}
+
+impl Merge<'_, '_> {
+    fn value(&mut self, new: Cursor, live: Cursor, old: Option<Cursor>, shape: Shape) {
+        let replaces = match self.mode {
+            Mode::Client => Hint::PatchReplaces,
+            Mode::Server => Hint::ApplyReplaces,
+        };
+        match (new.raw(), live.raw()) {
+            _ if shape.has(replaces) => {}
+            (Raw::Map, Raw::Map) => self.map(new, live, old, shape),
+            (Raw::List, Raw::List) => self.list(new, live, old, shape),
+            // To the server, null says nothing about a map's entries.
+            (Raw::Null, Raw::Map) if self.mode == Mode::Server => self.map(new, live, old, shape),
+            _ => {}
+        }
+    }
+
+    fn map(&mut self, new: Cursor, live: Cursor, old: Option<Cursor>, shape: Shape) {
+        let (written, applied) = (by_key(Some(new)), by_key(old));
+        let keeps_nothing = self.mode == Mode::Client
+            && shape.has(Hint::PatchRetainsKeys)
+            && new.children().any(Cursor::is_present);
+        for stored in live.children() {
+            let key = stored.entry_key();
+            let Some(shape) = shape.entry(key) else { continue };
+            match (written.get(key), applied.get(key).copied()) {
+                (Some(&own), old) => self.value(own, stored, old, shape),
+                (None, None) if !keeps_nothing => {
+                    let kept = new.new_entry(key);
+                    kept.copy_from(stored);
+                    self.kept.push(kept.location().to_string());
+                }
+                (None, _) => {}
+            }
+        }
+    }
+
+    fn list(&mut self, new: Cursor, live: Cursor, old: Option<Cursor>, shape: Shape) {
+        let keys = shape.hints().find_map(|hint| match (self.mode, hint) {
+            (Mode::Client, Hint::PatchKey(key)) => Some(vec![key]),
+            (Mode::Server, Hint::ApplyKeys(keys)) => Some(keys.to_vec()),
+            _ => None,
+        });
+        let Some(keys) = keys else { return };
+        let mut groups: BTreeMap<String, Group> = BTreeMap::new();
+        for item in new.children() {
+            groups.entry(identity(item, &keys)).or_default().new.push(item);
+        }
+        for item in live.children() {
+            groups.entry(identity(item, &keys)).or_default().live.push(item);
+        }
+        for item in old.into_iter().flat_map(Cursor::children) {
+            groups.entry(identity(item, &keys)).or_default().old.push(item);
+        }
+        let mut lost = BTreeSet::new();
+        for group in groups.values() {
+            if let (Mode::Client, [key]) = (self.mode, keys.as_slice()) {
+                lost.extend(self.patch_by_key(group, key).iter().map(|item| item.list_index()));
+            }
+            for (index, (&own, &stored)) in group.new.iter().zip(&group.live).enumerate() {
+                if (own.raw(), stored.raw()) == (Raw::Map, Raw::Map) {
+                    self.map(own, stored, group.old.get(index).copied(), shape.item());
+                }
+            }
+            if group.new.is_empty() && group.old.is_empty() {
+                group.live.iter().for_each(|&stored| new.new_item().copy_from(stored));
+            }
+        }
+        if !lost.is_empty() {
+            new.retain_children(&mut |item| !lost.contains(&item.list_index()));
+        }
+    }
+
+    /// A patch names items by one key alone. Returns the items that it would lose.
+    fn patch_by_key<'a, 'g>(&mut self, group: &'g Group<'a>, key: &str) -> &'g [Cursor<'a>] {
+        let Some(&last) = group.new.last() else { return &[] };
+        if group.new.iter().chain(&group.live).any(|item| item.child(key).is_none()) {
+            let message =
+                format_args!("kubectl apply cannot change a list whose item has no {key}");
+            self.check.missing(last, message);
+            return &[];
+        }
+        let json = |items: &[Cursor]| serde_json::to_value(items).unwrap_or_default();
+        let is_shared = group.new.len().max(group.old.len()) > 1 && !group.live.is_empty();
+        if !is_shared || json(&group.new) == json(&group.old) {
+            return &[];
+        }
+        let removes_all = group.new.len() < group.old.len();
+        let effect = if removes_all { "removes all of them" } else { "mixes them up" };
+        let message = format_args!(
+            "kubectl apply tells items apart by {} alone, and several have had this one, so it \
+             {effect}; use kubectl apply --server-side or kubectl replace",
+            quoted(key)
+        );
+        self.check.advise(last, message);
+        if removes_all { &group.new } else { &[] }
+    }
+}

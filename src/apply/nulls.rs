@@ -1,0 +1,47 @@
+//! Keys without a value, which kubectl leaves out.
+
+use crate::Object;
+use crate::check::Check;
+use crate::document::{Cursor, Raw};
+use crate::{Finding, wording::quoted};
+
+/// In these maps, a key without a value was probably meant to hold an empty string.
+const MAPS_OF_STRINGS: [&str; 6] =
+    ["binaryData", "data", "labels", "matchLabels", "nodeSelector", "stringData"];
+
+/// kubectl reads the object's own annotations as strings, so a null one becomes empty.
+pub(super) fn empty_null_annotations(object: &Object) {
+    let metadata = object.0.root().child("metadata");
+    let annotations = metadata.and_then(|metadata| metadata.child("annotations"));
+    for entry in annotations.into_iter().flat_map(Cursor::children).filter(is_null_entry) {
+        entry.read_as(Raw::Text(""));
+    }
+}
+
+pub(crate) fn drop_nulls(object: &Object) {
+    empty_null_annotations(object);
+    object.0.root().visit_descendants(&mut |node| {
+        if is_null_entry(&node) {
+            node.clear();
+        }
+    });
+}
+
+pub(super) fn report_lost_entries(object: &Object, check: &mut Check) {
+    object.0.root().visit_descendants(&mut |node| {
+        if is_null_entry(&node)
+            && let Some(map) =
+                node.parent().filter(|map| MAPS_OF_STRINGS.contains(&map.entry_key()))
+        {
+            let message = format!(
+                "kubectl drops {}, which has no value; write \"\" for an empty one",
+                quoted(node.entry_key())
+            );
+            check.dropped.push(Finding::new(map.location().to_string(), message, node.key_span()));
+        }
+    });
+}
+
+fn is_null_entry(node: &Cursor) -> bool {
+    node.raw() == Raw::Null && node.list_index().is_none()
+}

@@ -1,0 +1,75 @@
+//! Reads an input in blocks of whole documents, so that memory does not grow with its length.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use super::Input;
+use crate::document::limits::LARGEST_LIST;
+use crate::hosts::cli::about;
+
+const BLOCK_SIZE: usize = 64 << 10;
+/// Room for the largest List in UTF-16.
+const LARGEST_BLOCK: usize = 2 * LARGEST_LIST;
+const SEPARATOR: &[u8] = b"\n---";
+
+pub(in crate::hosts::cli) struct Block {
+    pub bytes: Vec<u8>,
+    pub first_line: usize,
+}
+
+pub(in crate::hosts::cli) struct Blocks<'i> {
+    input: &'i Input,
+    reader: Option<Box<dyn Read + Send + 'i>>,
+    /// Read, but part of the next block.
+    pending: Vec<u8>,
+    line: usize,
+    pub is_finished: bool,
+}
+
+impl Input {
+    /// At least one, even of an empty file.
+    pub fn blocks(&self) -> Blocks<'_> {
+        Blocks { input: self, reader: None, pending: Vec::new(), line: 1, is_finished: false }
+    }
+}
+
+impl Iterator for Blocks<'_> {
+    type Item = io::Result<Block>;
+
+    fn next(&mut self) -> Option<io::Result<Block>> {
+        // It stays finished unless a block ends before the input does.
+        if std::mem::replace(&mut self.is_finished, true) {
+            return None;
+        }
+        Some(self.read().map_err(|error| about(&self.input.path, error)))
+    }
+}
+
+impl Blocks<'_> {
+    fn read(&mut self) -> io::Result<Block> {
+        let mut reader: Box<dyn Read + Send> = match (self.reader.take(), &self.input.held) {
+            (Some(reader), _) => reader,
+            (None, Some(bytes)) => Box::new(bytes.as_slice()),
+            (None, None) => Box::new(File::open(&self.input.path)?),
+        };
+        let (mut bytes, first_line) = (std::mem::take(&mut self.pending), self.line);
+        bytes.reserve(8 << 10);
+        while bytes.len() <= LARGEST_BLOCK {
+            let searched = bytes.len().saturating_sub(SEPARATOR.len() - 1);
+            if reader.by_ref().take(BLOCK_SIZE as u64).read_to_end(&mut bytes)? < BLOCK_SIZE {
+                return Ok(Block { bytes, first_line });
+            }
+            let mut fresh = bytes.get(searched..).unwrap_or_default().windows(SEPARATOR.len());
+            if let Some(line_break) = fresh.rposition(|window| window == SEPARATOR) {
+                self.pending = bytes.split_off(searched + line_break + 1);
+                self.line += bytes.iter().filter(|&&byte| byte == b'\n').count();
+                (self.reader, self.is_finished) = (Some(reader), false);
+                return Ok(Block { bytes, first_line });
+            }
+        }
+        let limit = LARGEST_BLOCK >> 20;
+        Err(io::Error::other(format!(
+            "goes on past the limit of {limit} MiB without a \"---\" line"
+        )))
+    }
+}

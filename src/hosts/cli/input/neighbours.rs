@@ -1,0 +1,69 @@
+//! Files that look like manifests, but that a chart or a kustomization next to them claims.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
+
+use super::{Input, decode};
+use crate::Object;
+use crate::document::Cursor;
+use crate::manifest::Foreign;
+
+const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+/// The keys of a kustomization whose files are whole manifests.
+const MANIFEST_KEYS: [&str; 4] = ["resources", "bases", "components", "crds"];
+
+pub(super) fn mark_foreign(inputs: &mut [Input]) {
+    let mut sifted: Vec<&mut Input> = inputs.iter_mut().filter(|input| input.sift).collect();
+    if sifted.is_empty() {
+        return;
+    }
+    let here = env::current_dir().unwrap_or_default();
+    let paths: Vec<PathBuf> = sifted.iter().map(|input| resolve(&here, &input.path)).collect();
+    let parents: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+    let folders: HashSet<&Path> = parents.into_iter().flat_map(Path::ancestors).collect();
+    let mut claimed = HashMap::new();
+    folders.iter().for_each(|folder| claim(folder, &mut claimed));
+    if claimed.is_empty() {
+        return;
+    }
+    for (input, path) in sifted.iter_mut().zip(&paths) {
+        input.foreign = path.ancestors().find_map(|holder| claimed.get(holder).copied());
+    }
+}
+
+fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, Foreign>) {
+    if folder.ends_with("templates") && folder.with_file_name("Chart.yaml").exists() {
+        claimed.insert(folder.into(), Foreign::Template);
+    }
+    for file in KUSTOMIZATIONS.map(|name| folder.join(name)) {
+        let Ok(bytes) = fs::read(&file) else { continue };
+        let mut claim_named = |node: Cursor| {
+            // A generator's file may be written as `key=path`.
+            let path = Path::new(node.text().rsplit('=').next().unwrap_or_default());
+            if super::has_manifest_extension(path) {
+                claimed.insert(resolve(folder, path), Foreign::KustomizeInput);
+            }
+        };
+        for kustomization in Object::from_manifest(&decode(&bytes)).unwrap_or_default() {
+            let entries = kustomization.0.root().children();
+            for entry in entries.filter(|entry| !MANIFEST_KEYS.contains(&entry.entry_key())) {
+                entry.visit_descendants(&mut claim_named);
+            }
+        }
+        claimed.insert(file, Foreign::KustomizeInput);
+    }
+}
+
+/// By the names alone, so that both sides agree however links are laid.
+fn resolve(folder: &Path, path: &Path) -> PathBuf {
+    let mut resolved = folder.to_path_buf();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => _ = resolved.pop(),
+            part => resolved.push(part),
+        }
+    }
+    resolved
+}

@@ -1,0 +1,44 @@
+//! Workflow commands, which GitHub Actions shows as annotations.
+
+use std::io::{self, Write};
+
+use super::{Denied, Input, Printer, Summary, in_words, omission, printable};
+use crate::manifest::{Severity, Verdict};
+
+pub(super) struct Github {
+    pub denied: Denied,
+}
+
+impl Printer for Github {
+    fn verdict(&mut self, out: &mut dyn Write, input: &Input, verdict: &Verdict) -> io::Result<()> {
+        for diagnostic in &verdict.diagnostics {
+            let level = match diagnostic.severity {
+                _ if self.denied.fails(diagnostic, verdict) => "error",
+                // A run shows few annotations, and the last notice names these.
+                Severity::Unchecked => continue,
+                _ => "warning",
+            };
+            let (start, end) = (diagnostic.place.start, diagnostic.place.end_column - 1);
+            let file = data(&input.name()).replace(':', "%3A").replace(',', "%2C");
+            let place =
+                format!("file={file},line={},col={},endColumn={end},", start.line, start.column);
+            let place = if input.is_stdin() { "" } else { &place };
+            let words = in_words(diagnostic, verdict);
+            writeln!(out, "::{level} {place}title=kubeverdict::{}", data(&printable(&words)))?;
+        }
+        omission(verdict).iter().try_for_each(|note| notice(out, note))
+    }
+
+    fn finish(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+        summary.notes().iter().try_for_each(|note| notice(out, note))?;
+        writeln!(out, "{summary}")
+    }
+}
+
+fn notice(out: &mut dyn Write, note: &str) -> io::Result<()> {
+    writeln!(out, "::notice title=kubeverdict::{}", data(note))
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}

@@ -1,0 +1,83 @@
+//! One JSON document, with an object on each line.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::{Denied, Input, Printer, Summary};
+use crate::Finding;
+use crate::manifest::{Diagnostic, Identity, Status, Verdict};
+
+pub(super) struct Json {
+    pub denied: Denied,
+    pub separator: &'static str,
+}
+
+#[derive(Serialize)]
+struct Object<'a> {
+    file: &'a str,
+    line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template: Option<&'a str>,
+    #[serde(flatten)]
+    identity: Option<&'a Identity>,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
+    failed: bool,
+    findings: Vec<Placed<'a>>,
+    omitted: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Placed<'a> {
+    severity: &'static str,
+    #[serde(flatten)]
+    finding: &'a Finding,
+    line: usize,
+    column: usize,
+    end_column: usize,
+}
+
+impl Printer for Json {
+    fn start(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        write!(out, "{{\"objects\":[")
+    }
+
+    fn verdict(&mut self, out: &mut dyn Write, input: &Input, verdict: &Verdict) -> io::Result<()> {
+        let findings =
+            verdict.diagnostics.iter().map(|Diagnostic { severity, finding, place }| Placed {
+                severity: severity.name(),
+                finding,
+                line: place.start.line,
+                column: place.start.column,
+                end_column: place.end_column,
+            });
+        let object = Object {
+            file: &input.name(),
+            line: verdict.line,
+            template: verdict.template.as_deref(),
+            identity: verdict.identity.as_ref(),
+            status: verdict.status.name(),
+            why: if let Status::Skipped(why) = verdict.status {
+                Some(why.to_string())
+            } else {
+                None
+            },
+            failed: self.denied.first_failure(verdict).is_some(),
+            findings: findings.collect(),
+            omitted: verdict.omitted,
+        };
+        write!(
+            out,
+            "{}\n{}",
+            std::mem::replace(&mut self.separator, ","),
+            serde_json::to_string(&object)?
+        )
+    }
+
+    fn finish(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+        writeln!(out, "\n],\"summary\":{}}}", serde_json::to_string(summary)?)
+    }
+}

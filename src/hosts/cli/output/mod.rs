@@ -1,0 +1,162 @@
+//! The formats in which `check` prints its verdicts.
+
+mod github;
+mod json;
+pub(super) mod junit;
+mod releases;
+mod sarif;
+mod summary;
+mod tap;
+mod text;
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+pub(super) use summary::{APPROXIMATE, Summary};
+
+use super::input::Input;
+use crate::Settings;
+use crate::manifest::{Diagnostic, Identity, Severity, Status, Verdict};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputFlags {
+    /// The format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+    #[command(flatten)]
+    pub denied: Denied,
+    /// In text, prints only what fails, and no summary
+    #[arg(short, long)]
+    quiet: bool,
+    /// In text, also lists what is accepted, unchecked or skipped
+    #[arg(short, long, conflicts_with = "quiet")]
+    verbose: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+    Junit,
+    Tap,
+    Github,
+}
+
+/// What fails a run, besides errors.
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct Denied {
+    /// Fails on warnings, dropped fields and advice too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Fails on an object that could not be checked in full
+    #[arg(long)]
+    deny_unchecked: bool,
+}
+
+impl Denied {
+    fn fails(self, diagnostic: &Diagnostic, verdict: &Verdict) -> bool {
+        let is_denied_unchecked = self.deny_unchecked && verdict.status == Status::Unchecked;
+        match diagnostic.severity {
+            Severity::Error => true,
+            Severity::Warning | Severity::Dropped => self.deny_warnings,
+            // The advice of an unchecked object says which rule was left out.
+            Severity::Advice => self.deny_warnings || is_denied_unchecked,
+            Severity::Unchecked => is_denied_unchecked,
+        }
+    }
+
+    fn first_failure(self, verdict: &Verdict) -> Option<&Diagnostic> {
+        verdict.diagnostics.iter().find(|diagnostic| self.fails(diagnostic, verdict))
+    }
+}
+
+pub(super) trait Printer {
+    fn start(&mut self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+    fn verdict(&mut self, out: &mut dyn Write, input: &Input, verdict: &Verdict) -> io::Result<()>;
+    fn finish(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()>;
+}
+
+impl OutputFlags {
+    pub fn printer(&self, settings: &Settings) -> Box<dyn Printer> {
+        let denied = self.denied;
+        match self.output {
+            Format::Text => Box::new(text::Text::new(self, settings)),
+            Format::Json => Box::new(json::Json { denied, separator: "" }),
+            Format::Sarif => Box::new(sarif::Sarif::new(denied)),
+            Format::Junit => Box::new(junit::Junit { denied, suites: junit::Suites::default() }),
+            Format::Tap => Box::new(tap::Tap { denied, count: 0 }),
+            Format::Github => Box::new(github::Github { denied }),
+        }
+    }
+}
+
+pub(super) fn stdout() -> Box<dyn Write> {
+    if io::stdout().is_terminal() {
+        Box::new(anstream::stdout())
+    } else {
+        Box::new(BufWriter::with_capacity(64 << 10, io::stdout().lock()))
+    }
+}
+
+/// One line that cannot steer a terminal or a CI runner.
+pub(super) fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let shown = |letter: char| {
+        if letter.is_control() { letter.escape_default().to_string() } else { letter.into() }
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Such as `Service shop/web`.
+fn subject(verdict: &Verdict) -> String {
+    let Some(Identity { kind, namespace, name, .. }) = &verdict.identity else {
+        return "the document".into();
+    };
+    let kind = if kind.is_empty() { "the object" } else { kind };
+    let whole = [kind, " ", namespace, if namespace.is_empty() { "" } else { "/" }, name].concat();
+    let (shown, rest) = whole.split_at(whole.floor_char_boundary(400));
+    [&*printable(shown.trim_end()), if rest.is_empty() { "" } else { "…" }].concat()
+}
+
+/// A diagnostic in words alone, for formats that carry its place apart.
+fn in_words(diagnostic: &Diagnostic, verdict: &Verdict) -> String {
+    let template = verdict.template.as_ref().map(|path| format!(" (from {path})"));
+    format!("{}: {}{}", subject(verdict), diagnostic.finding, template.unwrap_or_default())
+}
+
+/// Each diagnostic with its place, then how many were left out.
+fn in_lines(input: &Input, verdict: &Verdict) -> Vec<String> {
+    let lines = verdict.diagnostics.iter().map(|diagnostic| {
+        let (start, severity) = (diagnostic.place.start, diagnostic.severity.name());
+        let words = in_words(diagnostic, verdict);
+        printable(&format!("{}:{}:{}: {severity}: {words}", input.name(), start.line, start.column))
+            .into()
+    });
+    lines.chain(omission(verdict)).collect()
+}
+
+fn omission(verdict: &Verdict) -> Option<String> {
+    let (count, subject) = (Some(verdict.omitted).filter(|&count| count > 0)?, subject(verdict));
+    Some(format!("{count} more in {subject}, past the limit of 100 findings of each sort"))
+}
+
+/// The first row is the heading.
+pub(super) fn write_table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
+    let mut widths = vec![0; rows.first().map_or(0, Vec::len)];
+    for row in rows {
+        widths
+            .iter_mut()
+            .zip(row)
+            .for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+    }
+    rows.iter().try_for_each(|row| {
+        let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  "));
+        writeln!(out, "{}", cells.collect::<String>().trim_end())
+    })
+}

@@ -1,0 +1,126 @@
+//! The counts at the end of a run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Denied, printable};
+use crate::Settings;
+use crate::manifest::{Severity, Status, Verdict};
+use crate::wording::listed;
+
+pub(in crate::hosts::cli) const APPROXIMATE: &str = "some verdicts are approximate: no server of \
+    that release has confirmed the rules of these kinds, so its own fields and gates are used with \
+    the nearest verified rules";
+const MOST_KINDS_NAMED: usize = 12;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::hosts::cli) struct Summary {
+    kubernetes_versions: Vec<String>,
+    files: usize,
+    accepted: usize,
+    refused: usize,
+    unchecked: usize,
+    unreadable: usize,
+    skipped: usize,
+    /// With dropped fields and advice.
+    warnings: usize,
+    /// The objects and documents that fail the run.
+    pub failed: usize,
+    approximate: bool,
+    #[serde(skip)]
+    unchecked_kinds: BTreeMap<String, usize>,
+    #[serde(skip)]
+    denied: Denied,
+}
+
+impl Summary {
+    pub fn new(settings: &Settings, files: usize, denied: Denied) -> Self {
+        let targets = settings.targets.iter().map(|target| target.cluster.release);
+        let releases = BTreeSet::from_iter(targets.chain([settings.cluster.release]));
+        Self {
+            kubernetes_versions: releases.iter().map(ToString::to_string).collect(),
+            files,
+            accepted: 0,
+            refused: 0,
+            unchecked: 0,
+            unreadable: 0,
+            skipped: 0,
+            warnings: 0,
+            failed: 0,
+            approximate: false,
+            unchecked_kinds: BTreeMap::new(),
+            denied,
+        }
+    }
+
+    pub fn count(&mut self, verdict: &Verdict) {
+        match verdict.status {
+            Status::Accepted => self.accepted += 1,
+            Status::Refused => self.refused += 1,
+            Status::Unchecked => self.unchecked += 1,
+            Status::Unreadable => self.unreadable += 1,
+            Status::Skipped(_) => self.skipped += 1,
+            Status::Empty => {}
+        }
+        for diagnostic in &verdict.diagnostics {
+            match (diagnostic.severity, &verdict.identity) {
+                (Severity::Error, _) => {}
+                (Severity::Unchecked, Some(object)) => {
+                    let kind = format!("{} {}", object.api_version, object.kind);
+                    *self.unchecked_kinds.entry(kind).or_default() += 1;
+                }
+                _ => self.warnings += 1,
+            }
+        }
+        self.failed += usize::from(self.denied.first_failure(verdict).is_some());
+        self.approximate |= verdict.approximate;
+    }
+
+    fn objects(&self) -> usize {
+        self.accepted + self.refused + self.unchecked
+    }
+
+    /// What is said once for the whole run.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if !self.unchecked_kinds.is_empty() {
+            let named = self.unchecked_kinds.iter().take(MOST_KINDS_NAMED);
+            let named = named.map(|(kind, count)| format!("{count} {}", printable(kind)));
+            let others = self.unchecked_kinds.len().saturating_sub(MOST_KINDS_NAMED);
+            let kinds =
+                listed(named.chain((others > 0).then(|| counted(others, "more kind"))), "and");
+            notes.push(format!("not checked: {kinds}; give the definitions with --crds"));
+        }
+        if self.approximate {
+            notes.push(APPROXIMATE.into());
+        }
+        if self.objects() + self.unreadable == 0 {
+            notes.push("the input holds no objects, so nothing was checked".into());
+        }
+        notes
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { accepted, refused, unchecked, .. } = self;
+        let (objects, files) = (counted(self.objects(), "object"), counted(self.files, "file"));
+        let releases = listed(&self.kubernetes_versions, "and");
+        write!(out, "{objects} in {files}, on Kubernetes {releases}: ")?;
+        write!(out, "{accepted} accepted, {refused} refused, {unchecked} unchecked")?;
+        let extras = [
+            (self.unreadable, "unreadable document", ""),
+            (self.warnings, "warning", if self.denied.deny_warnings { " (denied)" } else { "" }),
+            (self.skipped, "non-manifest", " skipped"),
+        ];
+        let mut extras = extras.into_iter().filter(|(count, ..)| *count > 0);
+        extras.try_for_each(|(count, noun, rest)| write!(out, "; {}{rest}", counted(count, noun)))
+    }
+}
