@@ -1,5 +1,7 @@
 //! The CEL expressions of built-in kinds: admission policies, match conditions, device selectors.
 
+#[cfg(feature = "crds")]
+use super::cel::{self, Environment, Problem, dialect::Dialect, dialect::Library, types::Type};
 use crate::rules::prelude::*;
 
 /// What an expression must evaluate to.
@@ -28,7 +30,9 @@ pub(crate) struct Scope {
     device: bool,
     params: bool,
     authorizer: bool,
-    variables: Option<Vec<String>>,
+    has_variables: bool,
+    #[cfg(feature = "crds")]
+    variables: Vec<(String, Type<'static>)>,
 }
 
 impl Scope {
@@ -48,23 +52,100 @@ impl Scope {
 
     /// Adds `variables`, whose fields are those that `define` has been given.
     pub fn with_variables(self) -> Self {
-        Self { variables: Some(Vec::new()), ..self }
+        Self { has_variables: true, ..self }
     }
 
     /// A `messageExpression` may not use the authorizer.
     pub fn without_authorizer(&self) -> Self {
         Self { authorizer: false, ..self.clone() }
     }
+}
 
+#[cfg(feature = "crds")]
+impl Scope {
     /// Invalid at `expression`, unless it compiles to the `wanted` type. The caller reports one
     /// that is missing or too long.
-    pub fn check(&self, expression: At<Str>, _wanted: Wanted, _age: Age, check: &mut Check) {
-        check.advise(expression, "was left unchecked: this build cannot read CEL");
+    pub fn check(&self, expression: At<Str>, wanted: Wanted, age: Age, check: &mut Check) {
+        let types = match wanted {
+            Wanted::Bool if self.device => vec![Type::Bool, Type::Any],
+            Wanted::Bool => vec![Type::Bool],
+            Wanted::Text => vec![Type::String],
+            Wanted::TextOrNull => vec![Type::String, Type::Null],
+            Wanted::ApplyConfiguration => vec![Type::Named("Object")],
+            Wanted::JsonPatch => vec![Type::list(Type::Named("JSONPatch"))],
+        };
+        let mut environment = self.environment(age, check);
+        let patches = matches!(wanted, Wanted::ApplyConfiguration | Wanted::JsonPatch);
+        environment.dialect = environment.dialect.with(Library::Patches, patches);
+        let checked = cel::check(expression.get(), &environment);
+        if let Err(problem) = checked.and_then(|checked| checked.giving(&types)) {
+            report(expression, &problem, check);
+        }
     }
 
     /// Checks the expression of a policy's variable, and makes it `variables.NAME` for later ones.
     pub fn define(&mut self, name: &str, expression: At<Str>, age: Age, check: &mut Check) {
-        self.check(expression, Wanted::Bool, age, check);
-        self.variables.get_or_insert_default().push(name.into());
+        let own = match cel::check(expression.get(), &self.environment(age, check)) {
+            Ok(checked) => checked.result.as_variable(),
+            Err(problem) => {
+                report(expression, &problem, check);
+                if matches!(problem, Problem::TooComplex) { Type::Open } else { Type::Dyn }
+            }
+        };
+        self.has_variables = true;
+        self.variables.push((name.into(), own));
     }
+
+    fn environment(&self, age: Age, check: &Check) -> Environment<'_> {
+        let admission = !self.device;
+        let names = [
+            (self.device, "device", Type::Named("Device")),
+            (admission, "object", Type::Dyn),
+            (admission, "oldObject", Type::Dyn),
+            (admission, "request", Type::Named("Request")),
+            (admission, "namespaceObject", Type::Named("Namespace")),
+            (self.params, "params", Type::Dyn),
+            (self.authorizer, "authorizer", Type::Named("Authorizer")),
+            (self.authorizer, "authorizer.requestResource", Type::Named("ResourceCheck")),
+            (self.has_variables, "variables", Type::Named("Variables")),
+        ];
+        let has_lists = age == Age::Stored || check.enabled(Gate::DRAListTypeAttributes);
+        Environment {
+            names: names
+                .into_iter()
+                .filter_map(|(declared, name, own)| declared.then_some((name, own)))
+                .collect(),
+            variables: &self.variables,
+            dialect: Dialect::of(age, check)
+                .with(Library::Bindings, self.device)
+                .with(Library::Semver, self.device)
+                .with(Library::ListAttributes, self.device && has_lists),
+        }
+    }
+}
+
+#[cfg(feature = "crds")]
+pub(super) fn report(expression: At<Str>, problem: &Problem, check: &mut Check) {
+    match problem {
+        Problem::Wrong(message) => check.invalid(expression, message),
+        Problem::TooComplex => {
+            check.advise(expression, format_args!("was left unchecked: it {problem}"))
+        }
+    };
+}
+
+#[cfg(not(feature = "crds"))]
+impl Scope {
+    pub fn check(&self, expression: At<Str>, _wanted: Wanted, _age: Age, check: &mut Check) {
+        leave_unchecked(*expression, check);
+    }
+
+    pub fn define(&mut self, _name: &str, expression: At<Str>, _age: Age, check: &mut Check) {
+        leave_unchecked(*expression, check);
+    }
+}
+
+#[cfg(not(feature = "crds"))]
+pub(super) fn leave_unchecked(expression: Cursor, check: &mut Check) {
+    check.advise(expression, "was left unchecked: only kubeverdict-crds.wasm reads CEL");
 }

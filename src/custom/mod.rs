@@ -1,7 +1,16 @@
 //! Custom resources, their definitions, and the CEL expressions of built-in kinds.
 
+// The small build reads a schema only to judge its definition.
+#![cfg_attr(not(feature = "crds"), allow(dead_code))]
+
+#[cfg(feature = "crds")]
+mod cel;
 pub(crate) mod expression;
+mod resource;
+mod rule;
+mod schema;
 mod store;
+mod text;
 
 pub(crate) use store::Definitions;
 

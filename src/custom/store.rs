@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
+use super::resource::{self, Definition};
 use crate::Object;
 use crate::check::Check;
-use crate::schema::group_of;
+use crate::schema::{Resource, group_of};
 
 /// Definitions by group and kind. Clones share them, and so what has been compiled.
 #[derive(Clone, Default)]
@@ -17,6 +18,7 @@ pub(crate) struct Definitions(Arc<BTreeMap<(String, String), Arc<Source>>>);
 /// A definition as JSON, until a resource of its kind appears.
 struct Source {
     json: String,
+    definition: OnceLock<Option<Definition>>,
 }
 
 impl Definitions {
@@ -65,19 +67,38 @@ impl Definitions {
     }
 
     fn insert(&mut self, group: &str, kind: &str, json: String) {
-        Arc::make_mut(&mut self.0).insert((group.into(), kind.into()), Arc::new(Source { json }));
+        Arc::make_mut(&mut self.0).insert(
+            (group.into(), kind.into()),
+            Arc::new(Source { json, definition: OnceLock::new() }),
+        );
     }
 
     /// Runs the stages of a custom resource, and says whether all of it was checked. None if no
     /// definition has its kind.
     pub fn admit(
         &self,
-        _object: &Object,
-        _old: Option<&Object>,
-        _subresource: &str,
-        _check: &mut Check,
+        object: &Object,
+        old: Option<&Object>,
+        subresource: &str,
+        check: &mut Check,
     ) -> Option<bool> {
-        None
+        // A definition cannot take the place of a built-in kind.
+        if !cfg!(feature = "crds")
+            || self.0.is_empty()
+            || Resource::find(object.api_version(), object.kind()).is_some()
+        {
+            return None;
+        }
+        let source = self.0.get(&(group_of(object.api_version()).into(), object.kind().into()))?;
+        let definition =
+            source.definition.get_or_init(|| Definition::read(&source.json)).as_ref()?;
+        Some(resource::admit(
+            definition,
+            object.0.root(),
+            old.map(|old| old.0.root()),
+            subresource,
+            check,
+        ))
     }
 }
 

@@ -1,0 +1,105 @@
+//! CEL as Kubernetes has it. The `cel` crate parses and evaluates. Types, Kubernetes' libraries
+//! and the limits on work are here.
+//!
+//! parse → expand macros → check types → add metering → evaluate
+
+mod budget;
+mod checker;
+pub(super) mod cost;
+pub(super) mod dialect;
+mod library;
+mod macros;
+mod metering;
+mod parse;
+mod program;
+mod shared;
+mod signatures;
+mod tree;
+pub(super) mod types;
+mod value;
+
+use std::fmt;
+
+pub(super) use budget::Budget;
+use cel::IdedExpr;
+pub(super) use checker::Environment;
+use dialect::Dialect;
+pub(super) use program::{CompiledRule, Operands, Outcome};
+use types::Type;
+
+use super::rule::Rule;
+use super::schema::Schema;
+
+/// Why an expression has no program. Each completes "the expression …".
+#[derive(Clone, Debug)]
+pub(super) enum Problem {
+    /// The server refuses it.
+    Wrong(String),
+    /// The server may well take it.
+    TooComplex,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Wrong(message) => message,
+            Self::TooComplex => "is longer or nests deeper than kubeverdict reads",
+        })
+    }
+}
+
+/// An expression whose types fit together.
+pub(super) struct Checked<'s> {
+    tree: IdedExpr,
+    pub result: Type<'s>,
+    pub uses_old_self: bool,
+}
+
+pub(super) fn check<'s>(
+    source: &str,
+    environment: &Environment<'s>,
+) -> Result<Checked<'s>, Problem> {
+    let mut tree = parse::parse(source)?;
+    macros::expand(&mut tree, environment.dialect)?;
+    parse::limit_depth(&tree)?;
+    let (result, uses_old_self) = checker::check(&tree, environment).map_err(Problem::Wrong)?;
+    Ok(Checked { tree, result, uses_old_self })
+}
+
+impl Checked<'_> {
+    /// An error unless the result is plainly of one of these types.
+    pub fn giving(self, wanted: &[Type]) -> Result<Self, Problem> {
+        if wanted.iter().any(|wanted| self.result.is_exactly(wanted)) {
+            return Ok(self);
+        }
+        let found = match self.result {
+            Type::Dyn if wanted.iter().any(|wanted| matches!(wanted, Type::Bool)) => {
+                "its type is known only when it runs; add \"== true\"".into()
+            }
+            Type::Dyn => {
+                "its type is known only when it runs; convert it, as with string(…)".into()
+            }
+            other => format!("gives {other}"),
+        };
+        Err(Problem::Wrong(format!(
+            "must give {}, but {found}",
+            crate::wording::listed(wanted, "or")
+        )))
+    }
+}
+
+/// Checks the `rule` or the `messageExpression` of a rule about values of `schema`.
+pub(super) fn check_in_rule<'s>(
+    source: &str,
+    wanted: Type,
+    rule: &Rule,
+    schema: &'s Schema,
+    dialect: Dialect,
+) -> Result<Checked<'s>, Problem> {
+    let own = Type::of_schema(schema)
+        .ok_or_else(|| Problem::Wrong("is about a field that has no type".into()))?;
+    let old = if rule.optional_old_self { Type::optional(own.clone()) } else { own.clone() };
+    let environment =
+        Environment { names: vec![("self", own), ("oldSelf", old)], variables: &[], dialect };
+    check(source, &environment)?.giving(&[wanted])
+}

@@ -1,0 +1,210 @@
+//! Checks a value against the OpenAPI keywords of its schema.
+
+use std::collections::BTreeSet;
+
+use super::scalars;
+use super::site::{ROOT, Site, joined};
+use crate::custom::schema::{Count, Others, Schema};
+use crate::custom::text::formats::Format;
+use crate::document::Raw;
+use crate::rules::prelude::*;
+
+/// Reports what `schema` finds at and below `site`. False if a pattern could not be tried.
+pub(crate) fn validate(site: &Site, schema: &Schema, ratchets: bool, check: &mut Check) -> bool {
+    let base = site.value.location().to_string();
+    let base = if base.is_empty() { ROOT } else { &base };
+    let mut validator = Validator { check, base, ratchets, complete: true };
+    validator.visit(site, schema);
+    validator.complete
+}
+
+pub(super) struct Validator<'v, 'c> {
+    pub check: &'v mut Check<'c>,
+    /// Where the server puts the errors for which it has no path.
+    pub base: &'v str,
+    ratchets: bool,
+    pub complete: bool,
+}
+
+/// How many checks a value met. Of the alternatives that fail, the server explains the first of
+/// those with the highest score, so the points are the server's own.
+type Score = usize;
+
+impl Validator<'_, '_> {
+    fn visit(&mut self, site: &Site, schema: &Schema) -> Score {
+        let start = self.check.errors.len();
+        let score = self.keywords(site, schema);
+        if self.ratchets && self.check.errors.len() > start && site.is_unchanged() {
+            self.check.errors.truncate(start);
+        }
+        score
+    }
+
+    fn keywords(&mut self, site: &Site, schema: &Schema) -> Score {
+        let value = site.value;
+        let format = Format::enforced(&schema.format, self.check);
+        let has_type = usize::from(scalars::shape(value, schema, format.is_some(), self));
+        if value.raw() == Raw::Null {
+            scalars::choice(value, schema, self);
+            return has_type;
+        }
+        let own = match value.raw() {
+            Raw::Text(_) => {
+                scalars::text(value, schema, format, self);
+                1 + usize::from(format.is_some())
+            }
+            Raw::Int(_) | Raw::Float(_) => {
+                scalars::number(value, schema, self);
+                2
+            }
+            Raw::List => 2 + self.children(site, schema, schema.item_count, "items"),
+            Raw::Map => {
+                self.keys(value, schema);
+                1 + self.children(site, schema, schema.field_count, "fields")
+            }
+            _ => 0,
+        };
+        scalars::choice(value, schema, self);
+        let for_type = if schema.shape.is_some() || format.is_some() { 1 + has_type } else { 0 };
+        4 + for_type + own + self.junctors(site, schema)
+    }
+
+    pub fn refuse(&mut self, value: Cursor, reason: Reason, message: String) {
+        let path = value.location().to_string();
+        let path = match path.strip_prefix(self.base) {
+            Some(rest) if rest.starts_with('[') => joined(self.base, rest),
+            _ if path.is_empty() => ROOT.into(),
+            _ => path,
+        };
+        self.check.refuse(value, reason, message).reported_as(path);
+    }
+
+    /// For a fault that the server reports without its path, which the message then supplies.
+    pub fn refuse_at_base(&mut self, value: Cursor, message: &str) {
+        let subject = if value.parent().is_some() {
+            value.location().to_string()
+        } else {
+            "the object".into()
+        };
+        self.check.invalid(value, format_args!("{subject} {message}")).reported_as(self.base);
+    }
+
+    fn children(&mut self, site: &Site, schema: &Schema, allowed: Count, noun: &str) -> Score {
+        let (mut score, mut count) = (0, 0);
+        site.for_each_child(&mut |child| {
+            count += 1;
+            score += schema.of_child(child.value).map_or(0, |own| self.visit(child, own));
+        });
+        if count < allowed.least {
+            let message = format!("has {count} {noun}; it needs at least {}", allowed.least);
+            self.refuse(site.value, Reason::Invalid, message);
+        }
+        if let Some(most) = allowed.most.filter(|most| count > *most) {
+            self.refuse(
+                site.value,
+                Reason::TooMany,
+                format!("has {count} {noun}; the limit is {most}"),
+            );
+        }
+        score
+    }
+
+    fn keys(&mut self, map: Cursor, schema: &Schema) {
+        if !schema.required.is_empty() {
+            let given: BTreeSet<&str> = map.children().map(Cursor::entry_key).collect();
+            for name in schema.required.iter().filter(|name| !given.contains(name.as_str())) {
+                self.refuse(map.new_entry(name), Reason::Required, "must be set".into());
+            }
+        }
+        if matches!(schema.others, Others::Forbidden) {
+            for key in
+                map.children().map(Cursor::entry_key).filter(|key| schema.property(key).is_none())
+            {
+                self.refuse(
+                    map,
+                    Reason::Invalid,
+                    format!("may not have the field {}", quoted(key)),
+                );
+            }
+        }
+    }
+
+    /// Tries `schema`, and keeps its errors out of the report.
+    fn attempt(&mut self, site: &Site, schema: &Schema) -> Attempt {
+        let start = self.check.errors.len();
+        let score = self.keywords(site, schema);
+        Attempt { score, errors: self.check.errors.split_off(start) }
+    }
+
+    fn junctors(&mut self, site: &Site, schema: &Schema) -> Score {
+        let mut score = self.alternatives(site, &schema.any_of, false);
+        score += self.alternatives(site, &schema.one_of, true);
+        let start = self.check.errors.len();
+        score += schema.all_of.iter().map(|part| self.keywords(site, part)).sum::<Score>();
+        if self.check.errors.len() > start {
+            self.refuse_at_base(site.value, "must meet every part of its schema's allOf");
+        }
+        if let Some(not) = &schema.not
+            && self.attempt(site, not).errors.is_empty()
+            && self.complete
+        {
+            let message = match &not.required[..] {
+                [] => "has a value that its schema excludes with \"not\"".into(),
+                [name] => format!("may not have {} here", quoted(name)),
+                names => format!(
+                    "may not have {} together",
+                    listed(names.iter().map(|name| quoted(name)), "and")
+                ),
+            };
+            self.refuse_at_base(site.value, &message);
+        }
+        score
+    }
+
+    fn alternatives(&mut self, site: &Site, forms: &[Schema], only_one: bool) -> Score {
+        let (mut met, mut nearest) = (Vec::new(), None::<Attempt>);
+        for form in forms {
+            let attempt = self.attempt(site, form);
+            if attempt.errors.is_empty() && !only_one {
+                return attempt.score;
+            } else if attempt.errors.is_empty() {
+                met.push(attempt.score);
+            } else if nearest.as_ref().is_none_or(|best| attempt.score > best.score) {
+                nearest = Some(attempt);
+            }
+        }
+        match (&met[..], nearest) {
+            ([], None) => 0,
+            ([score], _) => *score,
+            ([], Some(nearest)) => {
+                self.refuse_at_base(site.value, &demand(forms, only_one, 0));
+                self.check.errors.extend(nearest.errors);
+                nearest.score
+            }
+            // A pattern that was not tried may have let too many through.
+            (_, _) if !self.complete => 0,
+            (several, _) => {
+                self.refuse_at_base(site.value, &demand(forms, only_one, several.len()));
+                0
+            }
+        }
+    }
+}
+
+struct Attempt {
+    score: Score,
+    errors: Vec<crate::Finding>,
+}
+
+fn demand(forms: &[Schema], only_one: bool, met: usize) -> String {
+    let how_many = if only_one { "exactly one" } else { "at least one" };
+    let met = if met == 0 { "none".into() } else { met.to_string() };
+    if forms.iter().all(|form| !form.required.is_empty() && form.properties.is_empty()) {
+        let fields = listed(forms.iter().map(|form| form.required.join(" with ")), "or");
+        return format!("must have {how_many} of {fields}, but has {met}");
+    }
+    format!(
+        "must fit {how_many} of the {} forms that its schema allows, but fits {met}",
+        forms.len()
+    )
+}

@@ -1,0 +1,132 @@
+//! Evaluates `x-kubernetes-validations` on a value and all that is below it.
+
+use super::site::{ROOT, Site, joined};
+use crate::custom::cel::{Budget, CompiledRule, Operands, Outcome};
+use crate::custom::rule::{Rule, follow};
+use crate::custom::schema::Schema;
+use crate::document::Raw;
+use crate::rules::prelude::*;
+
+/// Here a failed rule's `fieldPath` stays in the path of the next rules of the same field.
+const FIELD_PATHS_PILE_UP: Releases = Releases::before(30);
+
+/// False if a rule was left unchecked.
+pub(crate) fn validate(root: &Site, ratchets: bool, check: &mut Check) -> bool {
+    let mut run = Run { check, ratchets, budget: Budget::default(), complete: true };
+    run.visit(root);
+    run.complete
+}
+
+struct Run<'r, 'c> {
+    check: &'r mut Check<'c>,
+    ratchets: bool,
+    budget: Budget,
+    complete: bool,
+}
+
+impl Run<'_, '_> {
+    fn visit(&mut self, site: &Site) {
+        let schema = site.schema.filter(|schema| schema.has_rules);
+        if let Some(schema) =
+            schema.filter(|_| site.value.raw() != Raw::Null && !self.budget.is_spent())
+        {
+            self.apply_rules(site, schema);
+            site.for_each_child(&mut |child| self.visit(child));
+        }
+    }
+
+    fn apply_rules(&mut self, site: &Site, schema: &Schema) {
+        let old = site.old.filter(|old| old.is_present());
+        let operands = Operands::new(site.value, old, schema);
+        let mut piled_up = None;
+        for rule in schema.rules.iter().filter(|rule| !rule.source.trim().is_empty()) {
+            let compiled = match rule.compiled.get_or_init(|| CompiledRule::new(rule, schema)) {
+                Ok(compiled) => compiled,
+                Err(problem) => {
+                    self.leave_unchecked(site, rule, &problem.to_string());
+                    continue;
+                }
+            };
+            let runs_without_old =
+                rule.optional_old_self && self.check.enabled(Gate::CRDValidationRatcheting);
+            if compiled.is_transition() && old.is_none() && !runs_without_old {
+                continue;
+            }
+            match compiled.evaluate(&operands, &mut self.budget) {
+                Outcome::Holds => {}
+                Outcome::Broken(computed) => {
+                    let base = piled_up.take().unwrap_or_else(|| site.path());
+                    let forgiven = self.ratchets && !compiled.is_transition() && is_unchanged(site);
+                    let path = self.report(site, rule, computed, base, forgiven);
+                    piled_up = self.check.release_in(FIELD_PATHS_PILE_UP).then_some(path);
+                }
+                Outcome::Fails(why) => {
+                    let message =
+                        format_args!("{why}, so the definition's rule fails: {}", describe(rule));
+                    let path = piled_up.clone().unwrap_or_else(|| site.path());
+                    self.check.invalid(site.value, message).reported_as(or_root(&path));
+                }
+                Outcome::Unknown(why) => self.leave_unchecked(site, rule, why),
+            }
+            if self.budget.is_spent() {
+                return;
+            }
+        }
+    }
+
+    /// Returns the path, with the rule's `fieldPath`.
+    fn report(
+        &mut self,
+        site: &Site,
+        rule: &Rule,
+        computed: Option<String>,
+        mut path: String,
+        forgiven: bool,
+    ) -> String {
+        let mut culprit = site.value;
+        let destination = site.schema.and_then(|schema| follow(&rule.field_path, schema).ok());
+        if let Some(found) = destination.filter(|found| !found.keys.is_empty()) {
+            culprit =
+                found.keys.iter().fold(culprit, |holder, key| holder.child(key).unwrap_or(holder));
+            path = joined(&path, &found.path);
+        }
+        let message = computed.unwrap_or_else(|| match rule.message.is_empty() {
+            true => format!("breaks the definition's rule {}", describe(rule)),
+            false => describe(rule),
+        });
+        match forgiven {
+            true => {
+                self.check.warn(culprit, format_args!("{message} (let pass, as it is unchanged)"))
+            }
+            false => self.check.refuse(culprit, rule.reason, message),
+        }
+        .reported_as(or_root(&path));
+        path
+    }
+
+    fn leave_unchecked(&mut self, site: &Site, rule: &Rule, why: &str) {
+        self.complete = false;
+        let message =
+            format_args!("the rule {} was left unchecked: it {why}", quoted(&rule.source));
+        self.check.advise(site.value, message);
+    }
+}
+
+/// A value without a counterpart, such as an item of a plain list, goes by what holds it.
+fn is_unchanged(site: &Site) -> bool {
+    match site.parent {
+        Some(parent) if site.old.is_none() => is_unchanged(parent),
+        _ => site.is_unchanged(),
+    }
+}
+
+/// The definition's own words, on one line.
+fn describe(rule: &Rule) -> String {
+    let words = if rule.message.is_empty() { &rule.source } else { &rule.message };
+    let words = words.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn or_root(path: &str) -> &str {
+    if path.is_empty() { ROOT } else { path }
+}
