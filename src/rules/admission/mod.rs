@@ -7,7 +7,7 @@ mod expressions;
 mod matching;
 mod policies;
 mod storage_version;
-mod url;
+pub(crate) mod url;
 mod webhooks;
 
 use api::admissionregistration_v1::{

@@ -11,11 +11,12 @@ const BRACKET_COMES_FIRST: Releases = Releases::since(35);
 const HOST_HAS_ONE_COLON: Releases = Releases::since(36);
 
 #[derive(Default)]
-pub(super) struct Url<'a> {
+pub(crate) struct Url<'a> {
     pub scheme: &'a str,
     pub has_user: bool,
     /// With its port.
     pub host: &'a str,
+    pub path: &'a str,
     pub query: &'a str,
     pub fragment: &'a str,
 }
@@ -23,7 +24,7 @@ pub(super) struct Url<'a> {
 /// A flaw quotes nothing, since a URL can hold a password.
 type Flaw = &'static str;
 
-pub(super) fn parse(text: &str, release: Release) -> Result<Url<'_>, Flaw> {
+pub(crate) fn parse(text: &str, release: Release) -> Result<Url<'_>, Flaw> {
     let (text, fragment) = text.split_once('#').unwrap_or((text, ""));
     if text.contains(|character: char| character.is_ascii_control()) {
         return Err("has a line break or another control character");
@@ -40,13 +41,13 @@ pub(super) fn parse(text: &str, release: Release) -> Result<Url<'_>, Flaw> {
     }
     if let Some(rest) = path.strip_prefix("//") {
         let authority;
-        (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+        (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
         (url.has_user, url.host) = (host.len() < authority.len(), host);
         user_info(user)?;
         host_and_port(&url, release)?;
     }
-    escapes(path).map(|_| url)
+    escapes(path).map(|_| Url { path, ..url })
 }
 
 fn split_scheme(text: &str) -> Result<(&str, &str), Flaw> {
