@@ -6,6 +6,7 @@ use api::batch_v1::{
     JobSpec, PodFailurePolicy, PodFailurePolicyOnExitCodesRequirement, PodFailurePolicyRule,
 };
 
+use crate::rules::core::pod::parts;
 use crate::rules::prelude::*;
 
 const MOST_RULES: usize = 20;
@@ -20,8 +21,7 @@ pub(super) fn defaults(policy: At<PodFailurePolicy>) {
 
 pub(super) fn validate(spec: At<JobSpec>, check: &mut Check) {
     let Some(rules) = spec.pod_failure_policy().rules().if_set() else { return };
-    let pod = spec.template().spec();
-    let containers = pod.containers().iter().chain(pod.init_containers());
+    let containers = parts::own_containers(spec.template().spec());
     let containers: BTreeSet<&str> = containers.map(|container| container.name().get()).collect();
     check.max_items(rules, MOST_RULES);
     for rule in rules {

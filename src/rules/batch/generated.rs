@@ -49,7 +49,9 @@ fn generate(job: At<Job>, check: &Check) {
         (spec.template().metadata().labels(), check.release_in(HAS_PREFIXED_LABELS));
     for keys in keys(prefixed) {
         if labels.find(keys.name).is_none() {
-            labels.entry(keys.name).assign(metadata.name());
+            let label = labels.entry(keys.name);
+            label.assign(metadata.name());
+            label.default_to("");
         }
         labels.entry(keys.uid).default_to(metadata.uid().get());
     }

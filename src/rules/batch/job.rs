@@ -70,6 +70,7 @@ impl Kind for Job {
             labels.assign(template_labels);
         }
         drop_disabled(job.spec(), old.map(|old| old.spec()), check);
+        pod::template::prepare(template(job), old.map(template), check);
     }
 
     fn validate(job: At<Self>, old: Option<At<Self>>, check: &mut Check) {

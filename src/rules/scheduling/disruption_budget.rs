@@ -1,6 +1,6 @@
 //! PodDisruptionBudget.
 
-use api::meta_v1::LabelSelector;
+use api::meta_v1::LabelSelectorRequirement;
 use api::policy_v1::{PodDisruptionBudget, PodDisruptionBudgetSpec};
 
 use crate::rules::apps::{pod_count, selector};
@@ -16,8 +16,8 @@ impl Kind for PodDisruptionBudget {
         PodDisruptionBudgetSpec::UNHEALTHY_POD_EVICTION_POLICY,
     )]];
 
-    fn defaults(budget: At<Self>, _check: &mut Check) {
-        remove_reserved_key(budget.spec().selector());
+    fn defaults(budget: At<Self>, check: &mut Check) {
+        remove_reserved_key(budget, check);
     }
 
     fn validate(budget: At<Self>, old: Option<At<Self>>, check: &mut Check) {
@@ -39,9 +39,22 @@ impl Kind for PodDisruptionBudget {
     }
 }
 
-fn remove_reserved_key(selector: At<LabelSelector>) {
-    let expressions = selector.match_expressions();
-    if expressions.len() > 1 || selector.match_labels().is_set() {
-        expressions.retain(|expression| expression.key() != EMPTY_SELECTOR_KEY);
+fn remove_reserved_key(budget: At<PodDisruptionBudget>, check: &mut Check) {
+    const WHY: &str = "is dropped, because the server reserves its key";
+    let selector = budget.spec().selector();
+    let (terms, count) = (selector.match_expressions(), selector.match_expressions().len());
+    let meaningful = if budget.api_version() == "policy/v1" { "Exists" } else { "DoesNotExist" };
+    let is_alone = count == 1 && !selector.match_labels().is_set();
+    let is_removed = |term: &At<LabelSelectorRequirement>| {
+        term.key() == EMPTY_SELECTOR_KEY
+            && !(is_alone && term.operator() == meaningful && !term.values().is_set())
+    };
+    match terms.iter().filter(is_removed).count() {
+        0 => {}
+        removed if removed == count => check.discard(terms, WHY),
+        _ => {
+            terms.iter().filter(is_removed).for_each(|term| check.discard(term, WHY));
+            terms.retain(|term| term.is_present());
+        }
     }
 }

@@ -3,6 +3,7 @@
 use api::scheduling_v1::PriorityClass;
 
 use crate::rules::apps::common;
+use crate::rules::core::pod;
 use crate::rules::prelude::*;
 
 /// Higher priorities are the system's.
@@ -29,8 +30,9 @@ impl Kind for PriorityClass {
             return;
         }
         reserved(class, check);
-        let reason = if policy == "" { Reason::Required } else { Reason::NotSupported };
-        check.optional_one_of(policy, &["PreemptLowerPriority", "Never"]).with_reason(reason);
+        if policy.is_set() {
+            pod::preemption_policy(policy, check);
+        }
     }
 }
 

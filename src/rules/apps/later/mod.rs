@@ -3,10 +3,11 @@
 pub(crate) mod build;
 
 use api::apps_v1::StatefulSet;
-use api::core_v1::{Affinity, PodAffinityTerm, PodTemplateSpec};
+use api::core_v1::PodTemplateSpec;
 
 use super::stateful_set::CHECKS_WHOLE_TEMPLATES;
 use crate::report::Finding;
+use crate::rules::core::pod::parts;
 use crate::rules::prelude::*;
 use crate::rules::{self, gated};
 
@@ -83,7 +84,7 @@ fn identity(set: At<StatefulSet>, check: &mut Check) {
 /// Few have, which spares the others a second validation.
 fn may_fail_as_a_pod(template: At<PodTemplateSpec>) -> bool {
     let spec = template.spec();
-    let mut containers = spec.containers().iter().chain(spec.init_containers());
+    let mut containers = parts::own_containers(spec);
     template.metadata().finalizers().is_set()
         || spec.node_name().is_set()
         || spec.host_network().get()
@@ -93,18 +94,10 @@ fn may_fail_as_a_pod(template: At<PodTemplateSpec>) -> bool {
             .volumes()
             .iter()
             .any(|volume| volume.ephemeral().is_set() || volume.image().is_set())
-        || merges_label_keys(spec.affinity())
+        || parts::affinity_terms(spec)
+            .any(|term| term.match_label_keys().is_set() || term.mismatch_label_keys().is_set())
         || spec
             .topology_spread_constraints()
             .iter()
             .any(|constraint| constraint.match_label_keys().is_set())
-}
-
-fn merges_label_keys(affinity: At<Affinity>) -> bool {
-    let mut merges = false;
-    affinity.visit_descendants(&mut |node| {
-        merges |= node.is_field(PodAffinityTerm::MATCH_LABEL_KEYS)
-            || node.is_field(PodAffinityTerm::MISMATCH_LABEL_KEYS);
-    });
-    merges
 }

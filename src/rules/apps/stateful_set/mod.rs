@@ -51,6 +51,10 @@ impl Kind for StatefulSet {
         }
     }
 
+    fn prepare(set: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        pod::template::prepare(set.spec().template(), old.map(|old| old.spec().template()), check);
+    }
+
     fn validate(set: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = set.spec();
         meta::finalizers_have_domains(set.metadata(), check);

@@ -18,14 +18,10 @@ pub(super) fn validate(
     whole_template: bool,
     check: &mut Check,
 ) {
-    let template = completed(spec);
     if whole_template {
-        pod::template::validate(template, old, check);
+        pod::template::validate(completed(spec), old, check);
     } else {
-        let mut all = Check::new(check.cluster);
-        pod::template::validate(template, old, &mut all);
-        all.errors.retain(|error| !error.field.starts_with("spec.template.spec"));
-        check.errors.append(&mut all.errors);
+        pod::template::validate_metadata(spec.template(), old, check);
     }
 }
 
