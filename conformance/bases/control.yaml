@@ -128,7 +128,7 @@ spec: {token: not-a-token, audiences: [web]}
 ---
 apiVersion: authentication.k8s.io/v1
 kind: SelfSubjectReview
-metadata: {}
+metadata: {name: Ignored}
 ---
 apiVersion: authorization.k8s.io/v1
 kind: SubjectAccessReview
