@@ -126,10 +126,6 @@ kind: TokenReview
 metadata: {}
 spec: {token: not-a-token, audiences: [web]}
 ---
-apiVersion: authentication.k8s.io/v1
-kind: SelfSubjectReview
-metadata: {name: Ignored}
----
 apiVersion: authorization.k8s.io/v1
 kind: SubjectAccessReview
 metadata: {}

@@ -1,9 +1,9 @@
 //! Who may do what: RBAC, certificates, and reviews of tokens and access.
 
 mod bindings;
-mod certificates;
+pub(super) mod certificates;
 mod reviews;
-pub(super) mod roles;
+mod roles;
 mod wildcard;
 
 use api::authentication_v1::{SelfSubjectReview, TokenReview};

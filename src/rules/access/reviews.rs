@@ -18,10 +18,7 @@ impl Kind for TokenReview {
     const IS_STORED: bool = false;
 
     fn validate(review: At<Self>, _old: Option<At<Self>>, check: &mut Check) {
-        const NEEDS_TOKEN: Releases = Releases::since(19);
-        if check.release_in(NEEDS_TOKEN) {
-            check.required(review.spec().token()).with_reason(Reason::BadRequest);
-        }
+        check.required(review.spec().token()).with_reason(Reason::BadRequest);
     }
 }
 

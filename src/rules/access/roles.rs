@@ -1,8 +1,8 @@
 //! Role and ClusterRole.
 
-use api::meta_v1::LabelSelector;
 use api::rbac_v1::{AggregationRule, ClusterRole, PolicyRule, Role};
 
+use crate::rules::apps::selector::has_invalid_value;
 use crate::rules::prelude::*;
 
 impl Kind for Role {
@@ -68,9 +68,4 @@ fn aggregation(rule: At<AggregationRule>, old: Option<At<AggregationRule>>, chec
             check.invalid(selector, "has an expression with a value that no label can have");
         }
     }
-}
-
-pub(in crate::rules) fn has_invalid_value(selector: At<LabelSelector>) -> bool {
-    let mut values = selector.match_expressions().iter().flat_map(|term| term.values());
-    values.any(|value| names::label_value(value.get()).is_err())
 }

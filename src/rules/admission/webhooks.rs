@@ -10,7 +10,7 @@ use api::admissionregistration_v1::{
 use super::endpoint::client_config;
 use super::expressions::Expressions;
 use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, STATIC_NAMES, matching};
-use crate::rules::access::roles::has_invalid_value;
+use crate::rules::apps::selector::has_invalid_value;
 use crate::rules::prelude::*;
 
 const REVIEW_VERSIONS: &[&str] = &["v1", "v1beta1"];

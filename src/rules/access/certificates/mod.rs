@@ -6,7 +6,7 @@
 mod der;
 mod pem;
 mod pod_request;
-mod signer;
+pub(crate) mod signer;
 mod signing_request;
 mod trust_bundle;
 mod x509;

@@ -3,7 +3,7 @@
 use api::certificates_v1beta1::{PodCertificateRequest, PodCertificateRequestSpec as Spec};
 
 use super::SIGNATURE_UNVERIFIED;
-use super::signer::{is_kubernetes_signer, signer_name};
+use super::signer;
 use super::x509::{self, Key};
 use crate::rules::prelude::*;
 
@@ -27,10 +27,10 @@ impl Kind for PodCertificateRequest {
             return;
         }
         meta::validate(request.metadata(), names::dns_subdomain, check);
-        signer_name(spec.signer_name(), check);
-        user_annotations(spec.unverified_user_annotations(), check);
+        signer::name(spec.signer_name(), check);
+        signer::user_annotations(spec.unverified_user_annotations(), check);
         identity(spec, check);
-        let longest = if is_kubernetes_signer(spec.signer_name().get()) { DAY } else { 91 * DAY };
+        let longest = if signer::is_built_in(spec.signer_name().get()) { DAY } else { 91 * DAY };
         check.in_range(spec.max_expiration_seconds(), HOUR..=longest);
         key(spec, check);
     }
@@ -41,21 +41,6 @@ impl Kind for PodCertificateRequest {
             let signed = spec.stub_pkcs10_request().if_set().unwrap_or(spec.proof_of_possession());
             check.advise(signed, SIGNATURE_UNVERIFIED);
         }
-    }
-}
-
-fn user_annotations(annotations: At<Map<Str>>, check: &mut Check) {
-    let has_empty_key = annotations.find("").is_some();
-    for entry in annotations {
-        let key = entry.entry_key();
-        if names::qualified_name(&key.to_lowercase()).is_ok() && !key.contains('/') {
-            let message = format_args!("{} needs a domain, as in \"example.com/key\"", quoted(key));
-            check.invalid(entry, message).at_key(entry).reported_at(annotations);
-        }
-    }
-    let found = meta::annotations(annotations, check);
-    if has_empty_key {
-        found.with_reason(Reason::Required);
     }
 }
 

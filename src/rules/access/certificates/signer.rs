@@ -1,11 +1,11 @@
-//! The name of a signer, such as `example.com/serving`.
+//! The name of a signer, such as `example.com/serving`, and the annotations that a Pod sends it.
 
 use crate::rules::prelude::*;
 
 const LONGEST_DOMAIN: usize = 253;
 const LONGEST_NAME: usize = 571;
 
-pub(super) fn signer_name(name: At<Str>, check: &mut Check) {
+pub(crate) fn name(name: At<Str>, check: &mut Check) {
     if check.required(name).failed() {
         return;
     }
@@ -29,7 +29,21 @@ pub(super) fn signer_name(name: At<Str>, check: &mut Check) {
     check.max_length(name, LONGEST_NAME);
 }
 
-pub(super) fn is_kubernetes_signer(name: &str) -> bool {
+pub(crate) fn is_built_in(name: &str) -> bool {
     let domain = name.split_once('/').map_or(name, |(domain, _)| domain);
     domain == "kubernetes.io" || domain.ends_with(".kubernetes.io")
+}
+
+pub(crate) fn user_annotations(annotations: At<Map<Str>>, check: &mut Check) {
+    let faults = check.group(|check| {
+        for entry in annotations.iter().filter(|entry| !entry.entry_key().contains('/')) {
+            let key = entry.entry_key();
+            let reason = if key.is_empty() { Reason::Required } else { Reason::Invalid };
+            let message = format_args!("{} needs a domain, as in \"example.com/key\"", quoted(key));
+            check.refuse(entry, reason, message).at_key(entry);
+        }
+    });
+    if faults.reported_at(annotations).passed() {
+        meta::annotations(annotations, check);
+    }
 }

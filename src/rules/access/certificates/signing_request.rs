@@ -2,7 +2,7 @@
 
 use api::certificates_v1::{CertificateSigningRequest, CertificateSigningRequestSpec as Spec};
 
-use super::signer::signer_name;
+use super::signer;
 use super::x509::{self, Key};
 use super::{SIGNATURE_UNVERIFIED, pem};
 use crate::cluster::ObjectSource;
@@ -125,7 +125,7 @@ fn spec(spec: At<Spec>, is_beta: bool, check: &mut Check) {
             );
         }
     }
-    signer_name(spec.signer_name(), check);
+    signer::name(spec.signer_name(), check);
     if spec.expiration_seconds().is_set() {
         check.at_least(spec.expiration_seconds(), SHORTEST_LIFE_SECONDS);
     }

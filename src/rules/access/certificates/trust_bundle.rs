@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use api::certificates_v1::ClusterTrustBundle;
 
 use super::pem::{self, Block};
-use super::signer::signer_name;
-use super::x509;
+use super::signer;
+use super::x509::Certificate;
 use crate::rules::prelude::*;
 
 const LARGEST_BUNDLE: usize = 1024 * 1024;
@@ -17,7 +17,7 @@ impl Kind for ClusterTrustBundle {
     fn validate(bundle: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (metadata, spec) = (bundle.metadata(), bundle.spec());
         if spec.signer_name().is_set() {
-            signer_name(spec.signer_name(), check);
+            signer::name(spec.signer_name(), check);
         }
         meta::validate(metadata, |_| Ok(()), check);
         meta::finalizers_have_domains(metadata, check);
@@ -63,7 +63,7 @@ fn anchors(bundle: At<Str>, check: &mut Check) {
     let mut numbers = BTreeMap::new();
     for (number, block) in (1..).zip(&blocks) {
         let first = *numbers.entry(block.contents.as_slice()).or_insert(number);
-        if let Err(flaw) = anchor(block) {
+        if let Err(flaw) = anchor(block, check) {
             check.invalid(bundle, format_args!("PEM block {number} {flaw}"));
         } else if first != number {
             check.invalid(bundle, format_args!("PEM block {number} repeats block {first}"));
@@ -71,16 +71,21 @@ fn anchors(bundle: At<Str>, check: &mut Check) {
     }
 }
 
-fn anchor(block: &Block) -> Result<(), String> {
+fn anchor(block: &Block, check: &Check) -> Result<(), String> {
+    const REFUSES_NEGATIVE_SERIALS: Releases = Releases::since(32);
     if block.label != "CERTIFICATE" {
         return Err(format!("is a {}; only certificates belong here", quoted(block.label)));
     }
     if block.has_headers {
         return Err("has header lines; remove them".into());
     }
-    match x509::is_authority(&block.contents) {
-        None => Err("is not an X.509 certificate that the server can read".into()),
-        Some(false) => Err("is not a CA's certificate: its basic constraints lack CA:TRUE".into()),
-        Some(true) => Ok(()),
+    let certificate = Certificate::parse(&block.contents)
+        .ok_or("is not an X.509 certificate that the server can read")?;
+    if certificate.has_negative_serial && check.release_in(REFUSES_NEGATIVE_SERIALS) {
+        return Err("has a negative serial number; issue the certificate again".into());
     }
+    if !certificate.is_authority {
+        return Err("is not a CA's certificate: its basic constraints lack CA:TRUE".into());
+    }
+    Ok(())
 }

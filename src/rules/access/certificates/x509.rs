@@ -95,22 +95,33 @@ pub(super) fn request_key(bytes: &[u8]) -> Result<Key, &'static str> {
     if key.could_sign(signature) { Ok(key) } else { Err("is not signed by its own key") }
 }
 
-/// Whether a certificate is that of an authority. None if `bytes` are no certificate.
-pub(super) fn is_authority(bytes: &[u8]) -> Option<bool> {
-    const VERSION: u8 = 0xa0;
-    const UNIQUE_IDS: [u8; 2] = [0x81, 0x82];
-    const EXTENSIONS: u8 = 0xa3;
-    let mut body = Signed::parse(bytes)?.body;
-    body.take(VERSION);
-    // The serial number, algorithm, issuer, validity and subject.
-    for tag in [INTEGER, SEQUENCE, SEQUENCE, SEQUENCE, SEQUENCE] {
-        body.take(tag)?;
+pub(super) struct Certificate {
+    pub has_negative_serial: bool,
+    pub is_authority: bool,
+}
+
+impl Certificate {
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        const VERSION: u8 = 0xa0;
+        const UNIQUE_IDS: [u8; 2] = [0x81, 0x82];
+        const EXTENSIONS: u8 = 0xa3;
+        let mut body = Signed::parse(bytes)?.body;
+        body.take(VERSION);
+        let has_negative_serial = *body.take(INTEGER)?.0.first()? >= 0x80;
+        // The algorithm, issuer, validity and subject.
+        for _ in 0..4 {
+            body.take(SEQUENCE)?;
+        }
+        Key::read(body.take(SEQUENCE)?)?;
+        for tag in UNIQUE_IDS {
+            body.take(tag);
+        }
+        let is_authority = body.take(EXTENSIONS).map_or(Some(false), has_authority_flag)?;
+        Some(Self { has_negative_serial, is_authority })
     }
-    Key::read(body.take(SEQUENCE)?)?;
-    for tag in UNIQUE_IDS {
-        body.take(tag);
-    }
-    let Some(mut extensions) = body.take(EXTENSIONS) else { return Some(false) };
+}
+
+fn has_authority_flag(mut extensions: Der) -> Option<bool> {
     let mut extensions = extensions.take(SEQUENCE)?;
     while let Some(mut extension) = extensions.take(SEQUENCE) {
         if extension.take(OBJECT_ID)?.0 == BASIC_CONSTRAINTS {
