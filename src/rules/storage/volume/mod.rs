@@ -3,7 +3,6 @@
 mod files;
 mod overlaps;
 mod projected;
-mod signer;
 
 use api::core_v1::{
     EmptyDirVolumeSource, GitRepoVolumeSource, ImageVolumeSource, PodSpec, Volume, VolumeProjection,

@@ -5,7 +5,8 @@ use api::core_v1::{
     ProjectedVolumeSource, ServiceAccountTokenProjection, VolumeProjection,
 };
 
-use super::{Context, files, signer};
+use super::{Context, files};
+use crate::rules::access::certificates::signer;
 use crate::rules::prelude::*;
 use crate::rules::storage::{TOKEN_SECONDS, paths};
 
