@@ -7,6 +7,9 @@ use api::networking_v1beta1 as v1beta1;
 use crate::formats::Format;
 use crate::rules::prelude::*;
 
+/// The rules of an Ingress, and the paths in its errors, were reworked when v1 was added.
+pub(super) const BEFORE_V1: Releases = Releases::before(19);
+
 /// A backend's Service. Each version keeps it in other fields, and the server reports those.
 pub(super) struct Service<'a> {
     pub name: At<'a, Str>,
@@ -31,6 +34,9 @@ pub(super) fn service_of(backend: At<'_, IngressBackend>) -> Option<Service<'_>>
 }
 
 pub(super) fn validate(backend: At<IngressBackend>, service_name: Format, check: &mut Check) {
+    if check.release_in(BEFORE_V1) {
+        return before_v1(backend, check);
+    }
     match (service_of(backend), backend.resource().if_set()) {
         (Some(_), Some(_)) => {
             drop(check.invalid(backend, "has both a service and a resource; keep one"))
@@ -50,6 +56,21 @@ pub(super) fn validate(backend: At<IngressBackend>, service_name: Format, check:
                 }
             };
         }
+    }
+}
+
+fn before_v1(backend: At<IngressBackend>, check: &mut Check) {
+    let service = backend.cast::<v1beta1::IngressBackend>();
+    let (name, port) = (service.service_name(), service.service_port());
+    if !backend.resource().is_set() {
+        if check.required(name).passed() {
+            check.format(name, names::dns_1035_label);
+            check.port_number_or_name(port);
+        }
+    } else if name.is_set() || port.is_set() {
+        check.invalid(backend, "has both a service and a resource; keep one");
+    } else {
+        check.forbidden(backend.resource(), "needs 1.19 or later; name a Service instead");
     }
 }
 

@@ -2,13 +2,14 @@
 
 use api::core_v1::{EndpointAddress, EndpointPort, EndpointSubset, Endpoints};
 
-use super::{KEEPS_STORED_ENDPOINTS, PROTOCOLS, WARNS_OF_SPELLING};
+use super::{KEEPS_STORED_ENDPOINTS, PROTOCOLS, WARNS_OF_SPELLING, gated_sctp};
 use crate::formats::ip;
 use crate::rules::addresses::{self, Stored};
 use crate::rules::prelude::*;
 
 impl Kind for Endpoints {
     const GATED: &'static [&'static [Gated]] = &[&[
+        Gated::rule(Gate::SCTPSupport, EndpointPort::PROTOCOL),
         Gated::rule(Gate::ServiceAppProtocol, EndpointPort::APP_PROTOCOL),
         Gated::rule(Gate::StrictIPCIDRValidation, EndpointAddress::IP),
     ]];
@@ -31,6 +32,10 @@ impl Kind for Endpoints {
             subset(one, check);
         }
         app_protocols(endpoints, old, check);
+        if !check.enabled(Gate::SCTPSupport) {
+            let protocols = |it| ports(it).map(|port| port.protocol()).collect::<Vec<_>>();
+            gated_sctp(&protocols(endpoints), &old.map(protocols).unwrap_or_default(), check);
+        }
     }
 
     fn warn(endpoints: At<Self>, _: Option<At<Self>>, check: &mut Check) {

@@ -5,7 +5,8 @@ use api::networking_v1::{
 };
 use api::networking_v1beta1 as v1beta1;
 
-use super::{backend, hosts};
+use super::backend::{self, BEFORE_V1};
+use super::hosts;
 use crate::formats::Format;
 use crate::rules::prelude::*;
 
@@ -45,7 +46,11 @@ impl Kind for Ingress {
                 check.optional_format(rule.host(), hosts::host_or_wildcard);
             }
             if !(skips_wildcards && has_wildcard(rule)) {
-                http(rule, service_name, check);
+                let blames_first_rule = check.release_in(BEFORE_V1);
+                let found = check.group(|check| http(rule, service_name, check));
+                if blames_first_rule {
+                    found.moved(rule, "spec.rules[0]");
+                }
             }
         }
         tls(spec, is_beta(ingress) || old_spec.is_some_and(has_faulty_secret_name), check);
@@ -147,8 +152,12 @@ fn plain_path(text: &str) -> Result<(), String> {
 
 fn tls(spec: At<IngressSpec>, any_secret_name: bool, check: &mut Check) {
     for tls in spec.tls() {
-        for host in tls.hosts() {
-            check.format(host, hosts::host_or_wildcard);
+        for (index, host) in tls.hosts().iter().enumerate() {
+            let misplaces_index = check.release_in(BEFORE_V1);
+            let found = check.format(host, hosts::host_or_wildcard);
+            if misplaces_index {
+                found.reported_as(format_args!("spec.tls[{index}].hosts"));
+            }
         }
         if !any_secret_name {
             check.optional_format(tls.secret_name(), names::dns_subdomain);

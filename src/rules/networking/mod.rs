@@ -38,6 +38,15 @@ pub(crate) const KINDS: &[Rules] = &[
 /// Since then, an update that leaves the endpoints as they are does not check them again.
 const KEEPS_STORED_ENDPOINTS: Releases = Releases::since(33);
 
+/// SCTP needs its gate, unless one of the `stored` protocols is SCTP.
+fn gated_sctp(protocols: &[At<Str>], stored: &[At<Str>], check: &mut Check) {
+    if !stored.iter().any(|protocol| *protocol == "SCTP") {
+        for &protocol in protocols.iter().filter(|protocol| **protocol == "SCTP") {
+            check.unsupported(protocol, "SCTP needs the feature gate SCTPSupport, which is off");
+        }
+    }
+}
+
 /// The prefix length that the server compares: for IPv4 written as IPv6, out of 128 bits.
 fn written_prefix(range: Lenient<IpNet>) -> i64 {
     let mapping = if range.mapped && range.value.addr().is_ipv4() { 96 } else { 0 };

@@ -4,7 +4,7 @@ use api::networking_v1::{
     IPBlock, NetworkPolicy, NetworkPolicyPeer, NetworkPolicyPort, NetworkPolicySpec,
 };
 
-use super::{PROTOCOLS, WARNS_OF_SPELLING, written_prefix};
+use super::{PROTOCOLS, WARNS_OF_SPELLING, gated_sctp, written_prefix};
 use crate::formats::ip;
 use crate::rules::addresses::{self, Stored};
 use crate::rules::prelude::*;
@@ -12,6 +12,7 @@ use crate::rules::prelude::*;
 impl Kind for NetworkPolicy {
     const GATED: &'static [&'static [Gated]] = &[&[
         Gated::field(Gate::NetworkPolicyEndPort, NetworkPolicyPort::END_PORT),
+        Gated::rule(Gate::SCTPSupport, NetworkPolicyPort::PROTOCOL),
         Gated::rule(Gate::StrictIPCIDRValidation, IPBlock::CIDR),
         Gated::rule(Gate::StrictIPCIDRValidation, IPBlock::EXCEPT),
     ]];
@@ -29,6 +30,10 @@ impl Kind for NetworkPolicy {
         meta::selector(spec.pod_selector(), any_value, check);
         for one in ports(spec) {
             port(one, check);
+        }
+        if !check.enabled(Gate::SCTPSupport) {
+            let protocols = |it| ports(it).map(|port| port.protocol()).collect::<Vec<_>>();
+            gated_sctp(&protocols(spec), &old.map(protocols).unwrap_or_default(), check);
         }
         for one in peers(spec) {
             peer(one, any_value, &stored, check);

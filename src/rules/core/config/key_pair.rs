@@ -12,22 +12,29 @@ const SEQUENCE: u8 = 0x30;
 const CERTIFICATE_VERSION: u8 = 0xa0;
 const EC_PUBLIC_KEY: u8 = 0xa1;
 
-/// The public key of the first certificate.
-pub(super) fn certified_key(pem: &[u8]) -> Result<Vec<u8>, &'static str> {
-    let der = pem_block(pem, |label| label == "CERTIFICATE")
-        .ok_or("holds no certificate in PEM form, from a line -----BEGIN CERTIFICATE-----")?;
-    subject_key(&der).map(Vec::from).ok_or("holds a certificate that cannot be read")
+pub(super) struct Flaw {
+    /// Whether `tls.key` is at fault, and not `tls.crt`.
+    pub in_key: bool,
+    /// The word with which the server starts its warning, where others have a path.
+    pub reporter: &'static str,
+    pub message: &'static str,
 }
 
-pub(super) fn private_key_of(public: &[u8], pem: &[u8]) -> Result<(), &'static str> {
-    let der = pem_block(pem, |label| label == "PRIVATE KEY" || label.ends_with(" PRIVATE KEY"))
-        .ok_or("holds no private key in PEM form")?;
-    match belongs_to(public, &der) {
+pub(super) fn check(certificate: &[u8], key: &[u8]) -> Result<(), Flaw> {
+    let of_key = |message| Flaw { in_key: true, reporter: "tls", message };
+    let of_certificate = |reporter, message| Flaw { in_key: false, reporter, message };
+    let certificate = pem_block(certificate, |label| label == "CERTIFICATE")
+        .ok_or(of_certificate("tls", "tls.crt holds no certificate in PEM form"))?;
+    let key = pem_block(key, |label| label == "PRIVATE KEY" || label.ends_with(" PRIVATE KEY"))
+        .ok_or(of_key("tls.key holds no private key in PEM form"))?;
+    let public = subject_key(&certificate)
+        .ok_or(of_certificate("x509", "the first certificate in tls.crt cannot be read"))?;
+    match belongs_to(public, &key) {
         Some(true) => Ok(()),
-        Some(false) => Err("is not the key of the first certificate in tls.crt"),
-        None => Err(
-            "holds a key that cannot be read; it must be PKCS #1, PKCS #8 or SEC 1, without a passphrase",
-        ),
+        Some(false) => Err(of_key("tls.key is not the key of the first certificate in tls.crt")),
+        None => Err(of_key(
+            "tls.key cannot be read; use PKCS #1, PKCS #8 or SEC 1, without a passphrase",
+        )),
     }
 }
 

@@ -45,13 +45,9 @@ impl Kind for Secret {
         let (Some(certificate), Some(key)) = (data.get("tls.crt"), data.get("tls.key")) else {
             return;
         };
-        match key_pair::certified_key(&certificate.bytes) {
-            Err(flaw) => drop(check.warn(certificate.at, flaw).at_key(certificate.at)),
-            Ok(public) => {
-                if let Err(flaw) = key_pair::private_key_of(&public, &key.bytes) {
-                    check.warn(key.at, flaw).at_key(key.at);
-                }
-            }
+        if let Err(flaw) = key_pair::check(&certificate.bytes, &key.bytes) {
+            let at = if flaw.in_key { key.at } else { certificate.at };
+            check.warn(at, flaw.message).at_key(at).reported_as(flaw.reporter);
         }
     }
 }
