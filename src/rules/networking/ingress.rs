@@ -6,7 +6,7 @@ use api::networking_v1::{
 use api::networking_v1beta1 as v1beta1;
 
 use super::backend::{self, BEFORE_V1};
-use super::hosts;
+use super::{hosts, paths};
 use crate::formats::Format;
 use crate::rules::prelude::*;
 
@@ -20,7 +20,7 @@ impl Kind for Ingress {
 
     fn defaults(ingress: At<Self>, _: &mut Check) {
         if is_beta(ingress) {
-            for path in paths(ingress.spec()) {
+            for path in http_paths(ingress.spec()) {
                 path.path_type().default_to("ImplementationSpecific");
             }
         }
@@ -80,7 +80,7 @@ fn default_backend(spec: At<'_, IngressSpec>) -> Option<At<'_, IngressBackend>> 
     spec.default_backend().if_set().or_else(in_beta)
 }
 
-fn paths(spec: At<'_, IngressSpec>) -> impl Iterator<Item = At<'_, HTTPIngressPath>> {
+fn http_paths(spec: At<'_, IngressSpec>) -> impl Iterator<Item = At<'_, HTTPIngressPath>> {
     spec.rules().iter().flat_map(|rule| rule.http().paths())
 }
 
@@ -93,7 +93,7 @@ fn service_name_format(old: Option<At<IngressSpec>>, check: &Check) -> Format {
     const KEEPS_NAMES_IN_RULES: Releases = Releases::since(34);
     const KEEPS_NAME_OF_DEFAULT: Releases = Releases::since(35);
     let in_rules =
-        old.filter(|_| check.release_in(KEEPS_NAMES_IN_RULES)).into_iter().flat_map(paths);
+        old.filter(|_| check.release_in(KEEPS_NAMES_IN_RULES)).into_iter().flat_map(http_paths);
     let default = old.filter(|_| check.release_in(KEEPS_NAME_OF_DEFAULT)).and_then(default_backend);
     let stored = in_rules.map(|path| path.backend()).chain(default).filter_map(backend::service_of);
     let relaxed = check.enabled(Gate::RelaxedServiceNameValidation)
@@ -125,28 +125,16 @@ fn http(rule: At<IngressRule>, service_name: Format, check: &mut Check) {
         check.required_one_of(path_type, &["Prefix", "Exact", "ImplementationSpecific"]);
         match path_type.opt() {
             None => continue,
-            Some("Prefix" | "Exact") => drop(check.format(path.path(), plain_path)),
+            Some("Prefix" | "Exact") => drop(check.format(path.path(), paths::plain)),
             Some("ImplementationSpecific") => {
-                drop(check.optional_format(path.path(), absolute_path))
+                drop(check.optional_format(path.path(), paths::absolute))
             }
             Some(_) => {}
         }
-        backend::validate(path.backend(), service_name, check);
-    }
-}
-
-fn absolute_path(text: &str) -> Result<(), String> {
-    if text.starts_with('/') { Ok(()) } else { Err("must start with '/'".into()) }
-}
-
-fn plain_path(text: &str) -> Result<(), String> {
-    absolute_path(text)?;
-    let inside = ["//", "/./", "/../", "%2f", "%2F"].into_iter().find(|part| text.contains(part));
-    match inside.or_else(|| ["/..", "/."].into_iter().find(|end| text.ends_with(end))) {
-        Some(part) => {
-            Err(format!("has {}, which a Prefix or Exact path cannot have", quoted(part)))
+        if check.release_in(BEFORE_V1) {
+            check.format(path.path(), paths::posix_pattern);
         }
-        None => Ok(()),
+        backend::validate(path.backend(), service_name, check);
     }
 }
 

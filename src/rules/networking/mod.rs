@@ -9,6 +9,7 @@ mod ingress;
 mod ingress_class;
 mod ip_address;
 mod network_policy;
+mod paths;
 mod service_cidr;
 
 use api::{core_v1, discovery_v1, networking_v1, networking_v1alpha1};

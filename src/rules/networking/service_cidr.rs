@@ -37,7 +37,8 @@ fn ranges(cidrs: At<List<Str>>, check: &mut Check) {
     if let (Some(first), Some(second)) = (families.next(), families.next()) {
         let is_unreadable = first.is_none() || second.is_none();
         let comes_first = check.release_in(FAMILIES_COME_FIRST);
-        if if is_unreadable { comes_first } else { first == second } {
+        let is_faulty = if is_unreadable { comes_first } else { first == second };
+        if is_faulty {
             check.invalid(cidrs, "two ranges must be one IPv4 CIDR and one IPv6 CIDR");
             if comes_first {
                 return;

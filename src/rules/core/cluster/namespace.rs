@@ -14,9 +14,16 @@ impl Kind for Namespace {
         }
     }
 
-    fn prepare(namespace: At<Self>, old: Option<At<Self>>, _: &mut Check) {
+    fn prepare(namespace: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         if let Some(old) = old {
-            namespace.spec().finalizers().assign(old.spec().finalizers());
+            let (finalizers, stored) = (namespace.spec().finalizers(), old.spec().finalizers());
+            if finalizers.is_present() && !finalizers.same_as(stored) {
+                check.advise(
+                    finalizers,
+                    "stays as it is stored; only the finalize subresource changes it",
+                );
+            }
+            finalizers.assign(stored);
         }
     }
 
