@@ -30,6 +30,12 @@ def read(path: str) -> list[Json]:
         return [json.loads(line) for line in lines if line.strip()]
 
 
+def review(command: list[str], cases: list[Json]) -> list[Json]:
+    payloads = (json.dumps({key: case[key] for key in ("settings", "request")}) for case in cases)
+    run = subprocess.run(command, input="\n".join(payloads).encode(), stdout=subprocess.PIPE)
+    return [json.loads(line) for line in run.stdout.splitlines()]
+
+
 def causes(report: Json, *keys: str) -> set[tuple[str, ...]]:
     return {tuple(error.get(key, "") for key in keys) for error in report.get("errors", [])}
 
@@ -113,9 +119,7 @@ def main() -> int:
     cases = [
         c for c in cases if re.search(args.only, f"{c['request']['object']['kind']} {c['id']}")
     ]
-    payloads = "".join(json.dumps({k: c[k] for k in ("settings", "request")}) + "\n" for c in cases)
-    run = subprocess.run(sys.argv[split + 1 :], input=payloads.encode(), stdout=subprocess.PIPE)
-    reports = [json.loads(line) for line in run.stdout.splitlines()]
+    reports = review(sys.argv[split + 1 :], cases)
     if not cases or len(reports) != len(cases):
         print(f"{len(reports)} reports for {len(cases)} cases")
         return 1
