@@ -73,3 +73,4 @@ annotations:
     ```
 
     What a server or a controller filled in is never a fault, and only new faults block an update.
+    Start from the project's `policy.yaml`, which only warns and leaves the system namespaces alone.

@@ -10,7 +10,7 @@ use crate::document::{Cursor, Raw};
 use crate::generated::views::core_v1::{Service, ServicePort, ServiceSpec};
 use crate::schema::FieldId;
 
-/// Leaves the addresses and ports of a Service that a client asked for.
+/// Leaves the addresses and ports that a client asked for.
 pub(super) fn remove_allocated(service: &Object, old: Option<&Object>) {
     let Some(spec) = get(service.0.root(), Service::SPEC) else { return };
     if !authors::has_been_served(service) && get(spec, ServiceSpec::CLUSTER_IPS).is_none() {
@@ -18,30 +18,37 @@ pub(super) fn remove_allocated(service: &Object, old: Option<&Object>) {
     }
     let sent = authors::sent(service, &["f:spec"]);
     let was_sent = |field: FieldId| {
-        sent.iter()
-            .any(|entry| entry.entry_key().strip_prefix("f:") == Some(field.get().name.text()))
+        let name = Some(field.get().name.text());
+        sent.iter().any(|entry| entry.entry_key().strip_prefix("f:") == name)
     };
-    let remove_unsent = |field| {
-        if !was_sent(field) {
+    let address_is_new = old
+        .and_then(|old| get(old.0.root(), Service::SPEC))
+        .is_none_or(|old| text(old, ServiceSpec::CLUSTER_IP).is_empty());
+    let could_be_the_servers = [
+        (
+            ServiceSpec::CLUSTER_IP,
+            address_is_new
+                && text(spec, ServiceSpec::CLUSTER_IP).parse::<IpAddr>().is_ok()
+                && !was_sent(ServiceSpec::CLUSTER_IPS),
+        ),
+        (ServiceSpec::CLUSTER_IPS, true),
+        (ServiceSpec::IP_FAMILY, true),
+        (ServiceSpec::IP_FAMILIES, true),
+        // Without a record of who sent what, any policy but the usual default is the author's.
+        (
+            ServiceSpec::IP_FAMILY_POLICY,
+            authors::has_managers(service)
+                || text(spec, ServiceSpec::IP_FAMILY_POLICY) == "SingleStack",
+        ),
+        (
+            ServiceSpec::HEALTH_CHECK_NODE_PORT,
+            get(spec, ServiceSpec::HEALTH_CHECK_NODE_PORT).is_some_and(could_be_allocated),
+        ),
+    ];
+    for (field, could_be) in could_be_the_servers {
+        if could_be && !was_sent(field) {
             remove(spec, field);
         }
-    };
-    let address = text(spec, ServiceSpec::CLUSTER_IP);
-    let old_spec = old.and_then(|old| get(old.0.root(), Service::SPEC));
-    let had_address = old_spec.is_some_and(|old| !text(old, ServiceSpec::CLUSTER_IP).is_empty());
-    if address.parse::<IpAddr>().is_ok() && !had_address && !was_sent(ServiceSpec::CLUSTER_IPS) {
-        remove_unsent(ServiceSpec::CLUSTER_IP);
-    }
-    remove_unsent(ServiceSpec::CLUSTER_IPS);
-    remove_unsent(ServiceSpec::IP_FAMILY);
-    remove_unsent(ServiceSpec::IP_FAMILIES);
-    // Without a record of who sent what, any other policy than the usual default is the author's.
-    if authors::has_managers(service) || text(spec, ServiceSpec::IP_FAMILY_POLICY) == "SingleStack"
-    {
-        remove_unsent(ServiceSpec::IP_FAMILY_POLICY);
-    }
-    if get(spec, ServiceSpec::HEALTH_CHECK_NODE_PORT).is_some_and(could_be_allocated) {
-        remove_unsent(ServiceSpec::HEALTH_CHECK_NODE_PORT);
     }
     remove_allocated_node_ports(service, spec);
 }
@@ -64,6 +71,7 @@ fn remove_allocated_node_ports(service: &Object, spec: Cursor) {
     }
 }
 
+/// No cluster hands out the ports that are reserved for root.
 fn could_be_allocated(port: Cursor) -> bool {
     matches!(port.raw(), Raw::Int(1024..=65535))
 }

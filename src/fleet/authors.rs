@@ -26,11 +26,12 @@ fn is_controller(account: &str) -> bool {
     account.ends_with("-controller") || OTHERS.iter().any(|name| account.ends_with(name))
 }
 
+/// Made by a server, and since then changed only by its controllers or in its status.
 pub(super) fn is_servers_own(object: &Object) -> bool {
-    let is_server = |entry: Cursor| {
-        entry.child("manager").is_some_and(|manager| SERVER_MANAGERS.contains(&manager.text()))
-    };
-    has_managers(object) && managers(object).all(is_server)
+    let writers = managers(object).filter(|entry| entry.child("subresource").is_none());
+    let names = writers.map(|entry| entry.child("manager").map_or("", Cursor::text));
+    let mut others = names.filter(|&name| name != "kube-controller-manager").peekable();
+    others.peek().is_some() && others.all(|name| SERVER_MANAGERS.contains(&name))
 }
 
 /// False for a request that was put together by hand, in which nothing can be a server's doing.

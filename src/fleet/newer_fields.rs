@@ -8,6 +8,7 @@ use api::networking_v1::IngressClassParametersReference;
 use api::scheduling_v1::PriorityClass;
 use api::storage_v1::CSIDriverSpec;
 
+use self::Filled::{Is, When};
 use super::authors;
 use crate::cluster::Release;
 use crate::document::{Cursor, Raw};
@@ -16,15 +17,13 @@ use crate::schema::{FieldId, Holder, Item, Resource, TypeId};
 use crate::{Finding, Object};
 
 /// What a server writes where the author wrote nothing.
-enum Default {
+enum Filled {
     Is(Raw<'static>),
     When(fn(Cursor) -> bool),
 }
 
-use self::Default::{Is, When};
-
 /// The fields with a default that some release lacks, or has only behind a gate.
-const DEFAULTS: &[(FieldId, Default)] = &[
+const DEFAULTS: &[(FieldId, Filled)] = &[
     (CSIDriverSpec::FS_GROUP_POLICY, Is(Raw::Text("ReadWriteOnceWithFSType"))),
     (CSIDriverSpec::PREVENT_POD_SCHEDULING_IF_MISSING, Is(Raw::Bool(false))),
     (CSIDriverSpec::REQUIRES_REPUBLISH, Is(Raw::Bool(false))),
@@ -74,16 +73,7 @@ pub(super) fn remove_unwritten(object: &Object, target: Release) -> Vec<Finding>
     let has_been_served = authors::has_been_served(object);
     let mut walk = Walk { target, has_been_served, unknown: Vec::new() };
     if let Some(resource) = Resource::find(object.api_version(), object.kind()) {
-        // The status and the managed fields are the server's as a whole, and go later.
-        for entry in object.0.root().children() {
-            if !matches!(entry.entry_key(), "status" | "metadata") {
-                walk.field(entry, resource.root);
-            }
-        }
-        let metadata = object.0.root().child("metadata").into_iter().flat_map(Cursor::children);
-        for entry in metadata.filter(|entry| entry.entry_key() != "managedFields") {
-            walk.field(entry, <api::meta_v1::ObjectMeta as crate::view::Struct>::TYPE);
-        }
+        walk.fields(object.0.root(), resource.root, None);
     }
     walk.unknown
 }
@@ -96,22 +86,28 @@ struct Walk {
 }
 
 impl Walk {
-    fn field(&mut self, entry: Cursor, owner: TypeId) {
-        let known = owner.field(entry.entry_key(), self.target);
-        match known.or_else(|| owner.fields_named(entry.entry_key()).last()) {
-            Some(field) if holds_default(entry, field) => entry.clear(),
-            Some(field) if known.is_some() => self.contents(entry, field),
-            Some(field) if is_printed_zero(entry, field) => entry.clear(),
-            None if self.has_been_served => self.remove_unknown(entry),
-            _ => {}
+    /// `value` is an `owner`, and stands in the field `holder`.
+    fn fields(&mut self, value: Cursor, owner: TypeId, holder: Option<FieldId>) {
+        for entry in value.children().filter(|_| value.raw() == Raw::Map) {
+            let name = entry.entry_key();
+            // These are the server's as a whole, and go later.
+            if name == "managedFields" || name == "status" && holder.is_none() {
+                continue;
+            }
+            let known = owner.field(name, self.target);
+            match known.or_else(|| in_any_release(name, owner, holder)) {
+                Some(field) if holds_default(entry, field) => entry.clear(),
+                Some(field) if known.is_some() => self.contents(entry, field),
+                Some(field) if is_printed_zero(entry, field) => entry.clear(),
+                None if self.has_been_served => self.remove_unknown(entry),
+                _ => {}
+            }
         }
     }
 
     fn contents(&mut self, value: Cursor, field: FieldId) {
         let Item::Struct(owner) = field.get().item else { return };
-        let mut fields = |item: Cursor| {
-            item.children().filter(|_| item.raw() == Raw::Map).for_each(|e| self.field(e, owner));
-        };
+        let mut fields = |item: Cursor| self.fields(item, owner, Some(field));
         match field.get().holder {
             Holder::Plain | Holder::Pointer => fields(value),
             Holder::List | Holder::Map => value.children().for_each(fields),
@@ -127,6 +123,17 @@ impl Walk {
         self.unknown.push(Finding::new(entry.location().to_string(), message, entry.key_span()));
         entry.clear();
     }
+}
+
+/// Other releases may know the holder's type under another name.
+fn in_any_release(name: &str, owner: TypeId, holder: Option<FieldId>) -> Option<FieldId> {
+    let shapes =
+        holder.map(FieldId::get).map(|holder| holder.owner.fields_named(holder.name.text()));
+    let renamed = shapes.into_iter().flatten().filter_map(|shape| match shape.get().item {
+        Item::Struct(other) => Some(other),
+        _ => None,
+    });
+    renamed.chain([owner]).find_map(|owner| owner.fields_named(name).last())
 }
 
 /// Matches by name, so that a row serves every API version.
