@@ -7,12 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::repeats::identity;
 use super::shape::Shape;
 use super::stored::Stored;
-use super::{Mode, nulls};
+use super::{Mode, nulls, patch};
 use crate::Object;
 use crate::check::Check;
 use crate::document::{Cursor, Raw};
 use crate::generated::merges::Hint;
-use crate::wording::quoted;
 
 /// Returns the paths of the values that were kept from the stored object.
 pub(super) fn merge(new: &Object, stored: &Stored, mode: Mode, check: &mut Check) -> Vec<String> {
@@ -33,10 +32,10 @@ struct Merge<'m, 'c> {
 
 /// The items of a list that share an identity, in each of the three forms.
 #[derive(Default)]
-struct Group<'a> {
-    new: Vec<Cursor<'a>>,
-    live: Vec<Cursor<'a>>,
-    old: Vec<Cursor<'a>>,
+pub(super) struct Group<'a> {
+    pub new: Vec<Cursor<'a>>,
+    pub live: Vec<Cursor<'a>>,
+    pub old: Vec<Cursor<'a>>,
 }
 
 fn by_key(map: Option<Cursor<'_>>) -> BTreeMap<&str, Cursor<'_>> {
@@ -97,11 +96,11 @@ impl Merge<'_, '_> {
         for item in old.into_iter().flat_map(Cursor::children) {
             groups.entry(identity(item, &keys)).or_default().old.push(item);
         }
-        let mut lost = BTreeSet::new();
+        let lost = match (self.mode, keys.as_slice()) {
+            (Mode::Client, [key]) => patch::review(new, key, &groups, self.check),
+            _ => BTreeSet::new(),
+        };
         for group in groups.values() {
-            if let (Mode::Client, [key]) = (self.mode, keys.as_slice()) {
-                lost.extend(self.patch_by_key(group, key).iter().map(|item| item.list_index()));
-            }
             for (index, (&own, &stored)) in group.new.iter().zip(&group.live).enumerate() {
                 if (own.raw(), stored.raw()) == (Raw::Map, Raw::Map) {
                     self.map(own, stored, group.old.get(index).copied(), shape.item());
@@ -114,30 +113,5 @@ impl Merge<'_, '_> {
         if !lost.is_empty() {
             new.retain_children(&mut |item| !lost.contains(&item.list_index()));
         }
-    }
-
-    /// A patch names items by one key alone. Returns the items that it would lose.
-    fn patch_by_key<'a, 'g>(&mut self, group: &'g Group<'a>, key: &str) -> &'g [Cursor<'a>] {
-        let Some(&last) = group.new.last() else { return &[] };
-        if group.new.iter().chain(&group.live).any(|item| item.child(key).is_none()) {
-            let message =
-                format_args!("kubectl apply cannot change a list whose item has no {key}");
-            self.check.missing(last, message);
-            return &[];
-        }
-        let json = |items: &[Cursor]| serde_json::to_value(items).unwrap_or_default();
-        let is_shared = group.new.len().max(group.old.len()) > 1 && !group.live.is_empty();
-        if !is_shared || json(&group.new) == json(&group.old) {
-            return &[];
-        }
-        let removes_all = group.new.len() < group.old.len();
-        let effect = if removes_all { "removes all of them" } else { "mixes them up" };
-        let message = format_args!(
-            "kubectl apply tells items apart by {} alone, and several have had this one, so it \
-             {effect}; use kubectl apply --server-side or kubectl replace",
-            quoted(key)
-        );
-        self.check.advise(last, message);
-        if removes_all { &group.new } else { &[] }
     }
 }

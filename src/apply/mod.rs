@@ -2,6 +2,7 @@
 
 mod merge;
 mod nulls;
+mod patch;
 mod repeats;
 mod shape;
 mod size;
@@ -42,22 +43,23 @@ pub(crate) fn apply(
 
 fn create(server: Server, object: Object, mode: Option<Mode>) -> Report {
     let mut check = Check::new(server.cluster);
-    before_sending(&object, mode, &mut check);
+    let is_sent = before_sending(&object, mode, &mut check);
     if mode != Some(Mode::Server) {
-        nulls::report_lost_entries(&object, &mut check);
-        drop_nulls(&object);
+        nulls::drop_and_report(&object, &mut check);
     }
-    conclude(check, server.answer(Request::create(object)))
+    send(server, Request::create(object), is_sent, check)
 }
 
 fn update(server: Server, object: Object, old: &Object, mode: Mode) -> Report {
     let mut check = Check::new(server.cluster);
     let stored = Stored::after(old, &object, server, &mut check);
     let fresh = stored.is_doubtful.then(|| object.clone());
-    before_sending(&object, Some(mode), &mut check);
+    let is_sent = before_sending(&object, Some(mode), &mut check);
     let kept = merge::merge(&object, &stored, mode, &mut check);
-    drop_nulls(&object);
-    let mut report = conclude(check, server.answer(Request::update(object, stored.live)));
+    if mode == Mode::Client {
+        drop_nulls(&object);
+    }
+    let mut report = send(server, Request::update(object, stored.live), is_sent, check);
     report.errors.iter_mut().for_each(|error| blame_kept_value(error, &kept, mode));
 
     let Some(fresh) = fresh.filter(|_| !report.allowed) else { return report };
@@ -67,9 +69,11 @@ fn update(server: Server, object: Object, old: &Object, mode: Mode) -> Report {
     report
 }
 
-/// What fails before the server's own rules see the object.
-fn before_sending(object: &Object, mode: Option<Mode>, check: &mut Check) {
-    size::check(object, mode, check);
+/// What fails before the server's own rules see the object. False if they never would.
+fn before_sending(object: &Object, mode: Option<Mode>, check: &mut Check) -> bool {
+    if !size::fits_a_request(object, mode, check) {
+        return false;
+    }
     let metadata = object.0.root().child("metadata");
     let field = |name| metadata?.child(name).filter(|field: &Cursor| field.is_present());
     if let (Some(_), None, Some(prefix)) = (mode, field("name"), field("generateName")) {
@@ -81,10 +85,13 @@ fn before_sending(object: &Object, mode: Option<Mode>, check: &mut Check) {
         }
         repeats::refuse(object.0.root(), Shape::of(object, check.cluster.release), check);
     }
+    true
 }
 
 /// Adds what kubectl found to the server's answer. Both count, so that one run shows all faults.
-fn conclude(check: Check, mut report: Report) -> Report {
+fn send(server: Server, mut request: Request, is_sent: bool, check: Check) -> Report {
+    request.object.take_if(|_| !is_sent);
+    let mut report = server.answer(request);
     report.checked |= check.has_errors();
     report.allowed &= !check.has_errors();
     report.errors.extend(check.errors);

@@ -19,25 +19,27 @@ pub(super) fn empty_null_annotations(object: &Object) {
 }
 
 pub(crate) fn drop_nulls(object: &Object) {
-    empty_null_annotations(object);
-    object.0.root().visit_descendants(&mut |node| {
-        if is_null_entry(&node) {
-            node.clear();
+    drop_each(object, &mut |_| {});
+}
+
+pub(super) fn drop_and_report(object: &Object, check: &mut Check) {
+    drop_each(object, &mut |entry| {
+        if let Some(map) = entry.parent().filter(|map| MAPS_OF_STRINGS.contains(&map.entry_key())) {
+            let message = format!(
+                "kubectl drops {}, which has no value; write \"\" for an empty one",
+                quoted(entry.entry_key())
+            );
+            check.dropped.push(Finding::new(map.location().to_string(), message, entry.key_span()));
         }
     });
 }
 
-pub(super) fn report_lost_entries(object: &Object, check: &mut Check) {
+fn drop_each(object: &Object, notice: &mut dyn FnMut(Cursor)) {
+    empty_null_annotations(object);
     object.0.root().visit_descendants(&mut |node| {
-        if is_null_entry(&node)
-            && let Some(map) =
-                node.parent().filter(|map| MAPS_OF_STRINGS.contains(&map.entry_key()))
-        {
-            let message = format!(
-                "kubectl drops {}, which has no value; write \"\" for an empty one",
-                quoted(node.entry_key())
-            );
-            check.dropped.push(Finding::new(map.location().to_string(), message, node.key_span()));
+        if is_null_entry(&node) {
+            notice(node);
+            node.clear();
         }
     });
 }

@@ -41,7 +41,9 @@ fn refuse_in(list: Cursor, keys: &[&str], check: &mut Check) {
     let mut seen = BTreeMap::new();
     for item in list.children() {
         let first = *seen.entry(identity(item, keys)).or_insert(item);
-        if first.list_index() != item.list_index() {
+        if item.raw() == Raw::Null {
+            check.invalid(item, "is empty, which server-side apply refuses; remove it");
+        } else if first.list_index() != item.list_index() {
             let shared = if keys.is_empty() { "value".into() } else { listed(keys, "and") };
             let message = format_args!(
                 "has the same {shared} as {}, which server-side apply refuses; remove one of them",

@@ -13,13 +13,14 @@ const LONGEST_ESCAPE: usize = 6;
 /// The most that a number and a node's punctuation take.
 const LONGEST_FRAME: usize = 30;
 
-pub(super) fn check(object: &Object, mode: Option<Mode>, check: &mut Check) {
+/// Reports either limit.
+pub(super) fn fits_a_request(object: &Object, mode: Option<Mode>, check: &mut Check) -> bool {
     let (root, mut at_most) = (object.0.root(), 0);
     root.visit_descendants(&mut |node| {
         at_most += LONGEST_FRAME + LONGEST_ESCAPE * (node.entry_key().len() + node.text().len());
     });
     if at_most < LARGEST_ANNOTATIONS / 2 {
-        return;
+        return true;
     }
     let size = json_size(root);
     if size > LARGEST_REQUEST {
@@ -31,6 +32,7 @@ pub(super) fn check(object: &Object, mode: Option<Mode>, check: &mut Check) {
     } else if let Some(metadata) = root.child("metadata").filter(|_| mode != Some(Mode::Server)) {
         last_applied(metadata, size, mode, check);
     }
+    size <= LARGEST_REQUEST
 }
 
 fn last_applied(metadata: Cursor, size: usize, mode: Option<Mode>, check: &mut Check) {

@@ -2,13 +2,14 @@
 
 use std::net::IpAddr;
 
-use api::core_v1::{PersistentVolumeClaim, Service, ServiceSpec};
+use api::core_v1::{PersistentVolumeClaim, Secret, Service, ServiceSpec};
 
 use super::drop_nulls;
 use super::shape::Shape;
 use crate::check::Check;
 use crate::document::{Cursor, Document, Raw, json};
 use crate::fleet::Server;
+use crate::formats::bytes;
 use crate::generated::views as api;
 use crate::view::At;
 use crate::{Object, Request};
@@ -69,8 +70,20 @@ fn fill_in(created: &Object, new: &Object, check: &mut Check) {
         ("v1", "PersistentVolumeClaim") => {
             bind(At::of(created.0.root()), wanted("volumeName"), check)
         }
+        ("v1", "Secret") => encode(At::of(created.0.root())),
         _ => {}
     }
+}
+
+/// A server stores `stringData` in `data`, where a later apply does not remove it.
+fn encode(secret: At<Secret>) {
+    let encoded = secret.data().by_key();
+    for plain in secret.string_data() {
+        let key = plain.entry_key();
+        let entry = encoded.get(key).map_or_else(|| secret.data().new_entry(key), |entry| **entry);
+        entry.set_raw(Raw::Text(&bytes::encode(plain.get().as_bytes())));
+    }
+    secret.string_data().clear();
 }
 
 fn allocate<'n>(

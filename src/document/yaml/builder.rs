@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use granit_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use granit_parser::{Event, Parser, ScalarStyle, StrInput, StructureStyle, Tag};
 
-use super::{Parsed, Remark, keys, scalar, syntax};
+use super::{Parsed, Remark, dialect, keys, scalar, syntax};
 use crate::document::limits::{DEEPEST_NESTING, LARGEST_EXPANSION, Limit, MOST_VALUES};
 use crate::document::tree::{Key, NO_NODE, NodeId, Value};
 use crate::document::{Cursor, Document, Raw, Span};
@@ -15,10 +15,12 @@ use crate::wording::quoted;
 /// What the shortest value and its punctuation take in JSON.
 const BYTES_PER_VALUE: usize = 3;
 
-pub(super) fn build(source: &str) -> Result<Parsed, Remark> {
-    let options = granit_parser::options! { bom_inside_document_as_content: true };
+/// `repaired` is `source` as the parser can read it.
+pub(super) fn build(source: &str, repaired: &str) -> Result<Parsed, Remark> {
     let mut builder = Builder {
-        parser: Parser::new_from_str_with_options(source, options),
+        parser: Parser::new_from_str_with_options(repaired, dialect::options()),
+        source,
+        in_flow: false,
         document: Document::with_capacity(source.len()),
         anchors: BTreeMap::new(),
         expanded: 0,
@@ -30,6 +32,8 @@ pub(super) fn build(source: &str) -> Result<Parsed, Remark> {
 
 struct Builder<'s> {
     parser: Parser<'s, StrInput<'s>>,
+    source: &'s str,
+    in_flow: bool,
     document: Document,
     /// Only finished nodes, so that none can hold itself.
     anchors: BTreeMap<usize, NodeId>,
@@ -88,7 +92,10 @@ impl<'s> Builder<'s> {
     /// Gives the node `id` the value that starts with this event.
     fn fill(&mut self, id: NodeId, start: Located<'s>, depth: usize) -> Result<(), Remark> {
         let (event, span) = start;
-        let anchor = event.anchor_id();
+        let (anchor, in_flow) = (event.anchor_id(), self.in_flow);
+        if let Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } = event {
+            self.in_flow |= style == StructureStyle::Flow;
+        }
         let (value, span) = match event {
             Event::Scalar { value, style, tag, .. } => {
                 // A finding in a block of text points at its key.
@@ -109,6 +116,7 @@ impl<'s> Builder<'s> {
         self.document.edit(id, |node| {
             (node.value, node.value_span, node.written) = (value, span, true);
         });
+        self.in_flow = in_flow;
         self.anchors.extend(anchor.map(|anchor| (anchor, id)));
         Ok(())
     }
@@ -236,7 +244,15 @@ impl<'s> Builder<'s> {
         tag: Option<&Tag>,
         span: Span,
     ) -> Result<Value, Remark> {
-        let text = if style.is_omitted() { "" } else { text };
+        let written = self.source.get(span.start as usize..span.end as usize).unwrap_or_default();
+        let (text, written) = match text {
+            _ if style.is_omitted() => ("", ""),
+            dialect::DASH if written == "-" => (written, written),
+            _ => (text, written),
+        };
+        if let Some(problem) = dialect::refusal(written, style, self.in_flow) {
+            return Err(Remark::new(span, problem));
+        }
         let raw = match tag {
             None if style.is_plain() => scalar::resolve(text),
             None => Raw::Text(text),

@@ -1,6 +1,7 @@
 //! One YAML or JSON document into a [`Document`], as kubectl reads it.
 
 mod builder;
+mod dialect;
 mod keys;
 mod scalar;
 mod syntax;
@@ -30,7 +31,10 @@ pub(crate) struct Parsed {
 /// Reads the first document of `source`. The root is unset if there is none.
 pub(crate) fn parse(source: &str) -> Result<Parsed, Remark> {
     syntax::refuse_control_characters(source)?;
-    builder::build(source)
+    builder::build(source, source).or_else(|flaw| match dialect::repaired(source) {
+        Some(repaired) => builder::build(source, &repaired),
+        None => Err(flaw),
+    })
 }
 
 /// Reads the JSON value that `source` starts with, and says where it ends.

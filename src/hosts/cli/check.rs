@@ -52,7 +52,6 @@ impl Check {
 
         let (mut out, mut printer) = (stdout(), self.output.printer(&settings.given));
         let mut summary = Summary::new(&settings.given, inputs.len(), self.output.denied);
-        let mut outcome = Outcome::Accepted;
         printer.start(&mut out)?;
         examine_all(
             &inputs,
@@ -61,8 +60,7 @@ impl Check {
                 apply(settings.for_object(&object), object, old.as_ref(), mode)
             },
             &mut |input, verdicts| {
-                let verdicts =
-                    verdicts.inspect_err(complain).inspect_err(|_| outcome = Outcome::CouldNotRun);
+                summary.complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
                 for verdict in verdicts.into_iter().flatten() {
                     if verdict.status != Status::Empty || !verdict.diagnostics.is_empty() {
                         summary.count(&verdict);
@@ -73,7 +71,6 @@ impl Check {
             },
         )?;
         printer.finish(&mut out, &summary)?;
-        out.flush()?;
-        Ok(outcome.max(if summary.failed > 0 { Outcome::Refused } else { Outcome::Accepted }))
+        out.flush().map(|()| summary.outcome())
     }
 }

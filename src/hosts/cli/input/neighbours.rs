@@ -33,8 +33,9 @@ pub(super) fn mark_foreign(inputs: &mut [Input]) {
 }
 
 fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, Foreign>) {
-    if folder.ends_with("templates") && folder.with_file_name("Chart.yaml").exists() {
-        claimed.insert(folder.into(), Foreign::Template);
+    if folder.join("Chart.yaml").exists() {
+        claimed.insert(folder.join("templates"), Foreign::Template);
+        claimed.insert(folder.join("values.yaml"), Foreign::ToolConfiguration);
     }
     for file in KUSTOMIZATIONS.map(|name| folder.join(name)) {
         let Ok(bytes) = fs::read(&file) else { continue };

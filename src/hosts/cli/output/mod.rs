@@ -127,7 +127,8 @@ fn subject(verdict: &Verdict) -> String {
 /// A diagnostic in words alone, for formats that carry its place apart.
 fn in_words(diagnostic: &Diagnostic, verdict: &Verdict) -> String {
     let template = verdict.template.as_ref().map(|path| format!(" (from {path})"));
-    format!("{}: {}{}", subject(verdict), diagnostic.finding, template.unwrap_or_default())
+    let subject = verdict.identity.as_ref().map(|_| subject(verdict) + ": ");
+    format!("{}{}{}", subject.unwrap_or_default(), diagnostic.finding, template.unwrap_or_default())
 }
 
 /// Each diagnostic with its place, then how many were left out.

@@ -69,7 +69,7 @@ impl Printer for Sarif {
         }});
         let notes = summary.notes().into_iter().chain(self.omissions.drain(..));
         let notes = notes.map(|note| json!({"level": "note", "message": message(&note)}));
-        let invocations = json!([{"executionSuccessful": true, "toolExecutionNotifications": Value::from_iter(notes)}]);
+        let invocations = json!([{"executionSuccessful": summary.complete, "toolExecutionNotifications": Value::from_iter(notes)}]);
         writeln!(
             out,
             "\n],\"columnKind\":\"unicodeCodePoints\",\"tool\":{tool},\"invocations\":{invocations}}}]}}"

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Denied, printable};
 use crate::Settings;
+use crate::hosts::cli::Outcome;
 use crate::manifest::{Severity, Status, Verdict};
 use crate::wording::listed;
 
@@ -28,7 +29,9 @@ pub(in crate::hosts::cli) struct Summary {
     /// With dropped fields and advice.
     warnings: usize,
     /// The objects and documents that fail the run.
-    pub failed: usize,
+    failed: usize,
+    /// False if some file could not be opened or read to its end.
+    pub complete: bool,
     approximate: bool,
     #[serde(skip)]
     unchecked_kinds: BTreeMap<String, usize>,
@@ -50,6 +53,7 @@ impl Summary {
             skipped: 0,
             warnings: 0,
             failed: 0,
+            complete: true,
             approximate: false,
             unchecked_kinds: BTreeMap::new(),
             denied,
@@ -77,6 +81,15 @@ impl Summary {
         }
         self.failed += usize::from(self.denied.first_failure(verdict).is_some());
         self.approximate |= verdict.approximate;
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        match self.failed {
+            _ if !self.complete => Outcome::CouldNotRun,
+            // A command that failed leaves an empty pipe.
+            0 if self.objects() > 0 || !self.denied.deny_unchecked => Outcome::Accepted,
+            _ => Outcome::Refused,
+        }
     }
 
     fn objects(&self) -> usize {

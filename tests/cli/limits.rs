@@ -1,0 +1,43 @@
+//! Input past a limit is refused with a message that names the limit.
+
+use crate::{object, pipe};
+
+fn data(value: &str) -> String {
+    object("v1", "ConfigMap", &format!("data:\n  {value}"))
+}
+
+#[test]
+fn nesting_has_a_limit_in_every_style() {
+    let brackets = "[".repeat(100_000) + &"]".repeat(100_000);
+    let json = format!(r#"{{"kind": "ConfigMap", "data": {brackets}}}"#);
+    let aliases = (1..200).map(|level| format!("a{level}: &a{level} [*a{}]\n  ", level - 1));
+    let aliases = format!("a0: &a0 x\n  {}", aliases.collect::<String>());
+    for text in [data(&brackets), data(&"- ".repeat(100_000)), data(&aliases), json.clone()] {
+        pipe(text, "check").says(1, "limit of 125 levels");
+    }
+    let payload = format!(r#"{{"request": {{"operation": "CREATE", "object": {json}}}}}"#);
+    pipe(payload, "review").says(2, "limit of 125 levels");
+}
+
+#[test]
+fn aliases_expand_only_so_far() {
+    let level = |n: usize| format!("a{n}: &a{n} [{}]\n  ", format!("*a{}, ", n - 1).repeat(10));
+    let bomb = format!("a0: &a0 {}\n  {}", "x".repeat(100), (1..10).map(level).collect::<String>());
+    pipe(data(&bomb), "check").says(1, "limit of 4 MiB");
+    pipe(data("a: &a [*a]"), "check").says(1, "inside its own anchor");
+}
+
+#[test]
+fn size_has_our_limit_and_the_servers() {
+    pipe(data(&format!("a: {}", "x".repeat(17 << 20))), "check").says(1, "limit of 16 MiB");
+    let aliased = format!("a: &a {}\n  b: [{}]", "x".repeat(1 << 16), "*a, ".repeat(50));
+    pipe(data(&aliased), "check").says(1, "limit for a request is 3 MiB");
+}
+
+#[test]
+fn findings_past_the_limit_are_counted() {
+    let keys: String = (0..130).map(|number| format!("bad key {number}: x\n  ")).collect();
+    let checked = pipe(data(&keys), "check");
+    checked.says(1, "30 more in ConfigMap demo");
+    assert_eq!(checked.out.matches("error: ").count(), 100);
+}
