@@ -10,7 +10,7 @@ use crate::rules::prelude::*;
 
 /// Later releases have the source's fields in the claim itself.
 const NESTS_THE_SOURCE: Releases = Releases::before(31);
-const REFUSES_CLAIMS_OF_STATIC_PODS: Releases = Releases::since(32);
+const REFUSES_CLAIMS_OF_STATIC_PODS: Releases = Releases::since(33);
 
 /// Returns the names that containers can refer to.
 pub(super) fn of_pod<'a>(

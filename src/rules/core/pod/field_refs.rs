@@ -107,7 +107,14 @@ fn divisor(divisor: At<Quantity>, allowed: &[&str], check: &mut Check) {
     let text = divisor.text().trim();
     let has_exponent =
         text.contains(['e', 'E']) && text.ends_with(|last: char| last.is_ascii_digit());
+    // A plain 1 with any suffix is taken to be canonical already, even as "+1" or "01".
+    let after_one = text.trim_start_matches(['+', '0']).strip_prefix('1');
+    let is_verbatim = after_one
+        .is_some_and(|rest| !rest.starts_with(|next: char| next == '.' || next.is_ascii_digit()));
     let is_spelt = |unit: &&str| {
+        if is_verbatim {
+            return *unit == text;
+        }
         Amount::parse(unit) == Some(divisor.get())
             && (*unit == "1" || !has_exponent && unit.ends_with('i') == text.ends_with('i'))
     };

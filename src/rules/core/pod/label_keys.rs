@@ -12,7 +12,10 @@ const NEEDS_A_SELECTOR: &str = "needs a labelSelector beside it";
 
 /// What the server does to a new Pod.
 pub(super) fn merge(pod: At<PodTemplateSpec>, check: &Check) {
-    let labels = pod.metadata().labels().by_key();
+    /// A label this long is refused anyway, and each copy of it would be checked again.
+    const LONGEST_COPY: usize = 1024;
+    let mut labels = pod.metadata().labels().by_key();
+    labels.retain(|_, label| label.get().len() <= LONGEST_COPY);
     let add = |selector: At<LabelSelector>, keys: At<List<Str>>, operator: &str| {
         for label in keys.values().filter_map(|key| labels.get(key)).filter(|_| selector.is_set()) {
             let expression = selector.match_expressions().push();

@@ -78,8 +78,14 @@ impl<'a> Volumes<'a> {
     pub fn find_declared(&self, name: At<Str>, check: &mut Check) -> Option<At<'a, Volume>> {
         let found = self.declared.get(name.get()).copied();
         if found.is_none() {
-            let hint =
-                did_you_mean(name.get(), self.declared.keys().copied().take(MOST_NAMES_TO_COMPARE));
+            let hint = did_you_mean(
+                name.get(),
+                self.declared
+                    .keys()
+                    .copied()
+                    .take(MOST_NAMES_TO_COMPARE)
+                    .filter(|known| known.len() <= 63),
+            );
             check.not_found(
                 name,
                 format_args!("the Pod has no volume named {}{hint}", quoted(name.get())),
