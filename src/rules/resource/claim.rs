@@ -29,7 +29,8 @@ const GATED: &[Gated] = &[
     Gated::field(Gate::DRAConsumableCapacity, ExactDeviceRequest::CAPACITY),
     Gated::field(Gate::DRAConsumableCapacity, EarlyRequest::CAPACITY),
     Gated::field(Gate::DRAConsumableCapacity, DeviceSubRequest::CAPACITY),
-    Gated::field(Gate::DRAConsumableCapacity, DeviceConstraint::DISTINCT_ATTRIBUTE),
+    Gated::field(Gate::DRAConsumableCapacity, DeviceConstraint::DISTINCT_ATTRIBUTE)
+        .only_in(Releases::since(35)),
 ];
 
 impl Kind for ResourceClaim {

@@ -48,19 +48,25 @@ pub(super) fn convert(request: At<DeviceRequest>, to_early: bool) {
 }
 
 pub(super) fn defaults(request: At<DeviceRequest>, early: bool, check: &Check) {
-    let own = request.cast::<ExactDeviceRequest>();
-    let exact = match early {
-        true => Some(own)
-            .filter(|own| own.device_class_name().is_set() || !check.release_in(VALIDATES_AS_V1)),
-        false => request.exactly().if_set(),
+    let own = if early { request.cast() } else { request.exactly() };
+    let is_meant = match early {
+        true => own.device_class_name().is_set() || !check.release_in(VALIDATES_AS_V1),
+        false => own.is_set(),
     };
-    for devices in exact.into_iter().chain(request.first_available().iter().map(At::cast)) {
-        devices.allocation_mode().default_to("ExactCount");
-        if devices.allocation_mode() == "ExactCount" {
-            devices.count().default_to(1);
-        }
-        for toleration in devices.tolerations() {
-            toleration.operator().default_to("Equal");
+    default_devices(own, is_meant);
+    for alternative in request.first_available() {
+        default_devices(alternative.cast(), true);
+    }
+}
+
+fn default_devices(request: At<ExactDeviceRequest>, with_count: bool) {
+    for toleration in request.tolerations() {
+        toleration.operator().default_to("Equal");
+    }
+    if with_count {
+        request.allocation_mode().default_to("ExactCount");
+        if request.allocation_mode() == "ExactCount" {
+            request.count().default_to(1);
         }
     }
 }
