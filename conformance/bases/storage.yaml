@@ -3,6 +3,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: drivers}
 spec:
+  serviceAccountName: app
   containers:
   - {name: app, image: 'app:1'}
   volumes:
@@ -73,6 +74,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: files}
 spec:
+  serviceAccountName: app
   containers:
   - {name: app, image: 'app:1'}
   volumes:
@@ -137,6 +139,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: trust}
 spec:
+  serviceAccountName: app
   containers:
   - {name: app, image: 'app:1'}
   volumes:
@@ -154,6 +157,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: image}
 spec:
+  serviceAccountName: app
   containers:
   - {name: app, image: 'app:1'}
   volumes:
@@ -164,6 +168,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: identity}
 spec:
+  serviceAccountName: app
   containers:
   - {name: app, image: 'app:1'}
   volumes:

@@ -9,6 +9,7 @@ use api::resource_v1::{
 use api::resource_v1alpha3::ResourceClaimSpec as AlphaSpec;
 use api::resource_v1beta1::DeviceRequest as EarlyRequest;
 
+use super::requests::Reading;
 use super::{CLASSIC, classic, identifiers, is_early, limits, requests, selection};
 use crate::custom::expression::Age;
 use crate::rules::prelude::*;
@@ -34,8 +35,16 @@ const GATED: &[Gated] = &[
 ];
 
 impl Kind for ResourceClaim {
-    const GATED: &'static [&'static [Gated]] =
-        &[GATED, &[Gated::field(Gate::DRAControlPlaneController, AlphaSpec::CONTROLLER)]];
+    const GATED: &'static [&'static [Gated]] = &[
+        GATED,
+        &[
+            Gated::field(Gate::DRAControlPlaneController, AlphaSpec::CONTROLLER),
+            Gated::rule(
+                Gate::DeclarativeValidationTakeover,
+                api::resource_v1::DeviceToleration::EFFECT,
+            ),
+        ],
+    ];
 
     fn defaults(claim: At<Self>, check: &mut Check) {
         defaults(claim.spec(), is_early(claim.api_version()), check);
@@ -48,6 +57,7 @@ impl Kind for ResourceClaim {
     }
 
     fn validate(claim: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        const GENERATED_RULES_CAN_TAKE_OVER: Releases = Releases::between(35, 35);
         const UPDATES_ONLY_COMPARE: Releases = Releases::since(35);
         metadata(claim.metadata(), check);
         if let Some(old) = old {
@@ -55,7 +65,11 @@ impl Kind for ResourceClaim {
         }
         if old.is_none() || !check.release_in(UPDATES_ONLY_COMPARE) {
             let age = if old.is_some() { Age::Stored } else { Age::New };
-            validate(claim.spec(), is_early(claim.api_version()), age, check);
+            let generated = check.release_in(GENERATED_RULES_CAN_TAKE_OVER)
+                && check.enabled(Gate::DeclarativeValidation)
+                && check.enabled(Gate::DeclarativeValidationTakeover);
+            let early = is_early(claim.api_version());
+            validate(claim.spec(), Reading { early, age, generated }, check);
         }
     }
 
@@ -85,7 +99,8 @@ impl Kind for ResourceClaimTemplate {
             check.immutable(template.spec(), old.spec());
         }
         template_metadata(template.spec().metadata(), check);
-        validate(template.spec().spec(), is_early(template.api_version()), Age::New, check);
+        let early = is_early(template.api_version());
+        validate(template.spec().spec(), Reading { early, age: Age::New, generated: false }, check);
     }
 
     fn warn(template: At<Self>, old: Option<At<Self>>, check: &mut Check) {
@@ -113,13 +128,13 @@ fn convert(old: Spec, from: At<Str>, to: At<Str>) {
     }
 }
 
-fn validate(spec: Spec, early: bool, age: Age, check: &mut Check) {
+fn validate(spec: Spec, reading: Reading, check: &mut Check) {
     if check.release_in(CLASSIC) {
         return classic::claim(spec.cast(), check);
     }
     let (devices, mut names) = (spec.devices(), Seen::default());
     for request in limits::items(devices.requests(), MOST_ITEMS, check) {
-        requests::validate(request, early, age, check);
+        requests::validate(request, reading, check);
         limits::unique_item(request.name(), &mut names, check);
     }
     let known = request_names(devices);
@@ -129,7 +144,7 @@ fn validate(spec: Spec, early: bool, age: Age, check: &mut Check) {
     }
     for config in limits::items(devices.config(), MOST_ITEMS, check) {
         references(config.requests(), &known, check);
-        selection::configuration(config.opaque(), age, check);
+        selection::configuration(config.opaque(), reading.age, check);
     }
     if let Some(controller) = spec.cast::<AlphaSpec>().controller().if_set() {
         csi::driver_name(controller, check);

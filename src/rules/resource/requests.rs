@@ -19,16 +19,31 @@ const MOVED: &[(FieldId, FieldId)] = &[
     (ExactDeviceRequest::TOLERATIONS, EarlyRequest::TOLERATIONS),
 ];
 
+/// How to read a claim's requests.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    pub early: bool,
+    pub age: Age,
+    /// The server's generated rules replace their hand-written twins. They differ a little, and
+    /// report under the paths of the version that was sent.
+    pub generated: bool,
+}
+
 /// What the request asks for by itself, if anything.
 pub(super) fn exact(request: At<DeviceRequest>, early: bool) -> Option<At<ExactDeviceRequest>> {
-    if !early {
-        return request.exactly().if_set();
-    }
+    request.exactly().if_set().map(|exactly| if early { request.cast() } else { exactly })
+}
+
+/// An empty `exactly` marks an early request that asks for something by itself. The server decides
+/// that before it drops gated fields.
+fn mark_if_exact(request: At<DeviceRequest>) {
     let own = request.cast::<ExactDeviceRequest>();
-    let is_given = MOVED.iter().any(|&(_, field)| request.field_of(field).is_set())
+    if MOVED.iter().any(|&(_, field)| request.field_of(field).is_set())
         || own.selectors().is_present()
-        || own.tolerations().is_present();
-    is_given.then_some(own)
+        || own.tolerations().is_present()
+    {
+        request.exactly().ensure_present();
+    }
 }
 
 /// Gives a stored request the form of the version in which it is being replaced.
@@ -42,9 +57,6 @@ pub(super) fn convert(request: At<DeviceRequest>, to_early: bool) {
         }
         from.clear();
     }
-    if to_early {
-        exactly.clear();
-    }
 }
 
 pub(super) fn defaults(request: At<DeviceRequest>, early: bool, check: &Check) {
@@ -54,6 +66,9 @@ pub(super) fn defaults(request: At<DeviceRequest>, early: bool, check: &Check) {
         false => own.is_set(),
     };
     default_devices(own, is_meant);
+    if early {
+        mark_if_exact(request);
+    }
     for alternative in request.first_available() {
         default_devices(alternative.cast(), true);
     }
@@ -71,52 +86,86 @@ fn default_devices(request: At<ExactDeviceRequest>, with_count: bool) {
     }
 }
 
-pub(super) fn validate(request: At<DeviceRequest>, early: bool, age: Age, check: &mut Check) {
+pub(super) fn validate(request: At<DeviceRequest>, reading: Reading, check: &mut Check) {
     const BOTH_HIDES_THE_REST: Releases = Releases::since(35);
     check.format(request.name(), names::dns_label);
-    let (exact, alternatives) = (exact(request, early), request.first_available());
-    let own = if early { "deviceClassName" } else { "exactly" };
-    if exact.is_none() && alternatives.is_empty() {
+    let (exact, alternatives) = (exact(request, reading.early), request.first_available());
+    let own = if reading.early { "deviceClassName" } else { "exactly" };
+    let has_both = exact.is_some() && !alternatives.is_empty();
+    if has_both {
+        let message = format_args!("cannot have firstAvailable together with {own} and its fields");
+        check.invalid(request, message);
+    } else if exact.is_none() && alternatives.is_empty() {
         check.missing(request, format_args!("needs either {own} or firstAvailable"));
-    } else if exact.is_some() && !alternatives.is_empty() {
-        check.invalid(
-            request,
-            format_args!("cannot have firstAvailable together with {own} and its fields"),
-        );
-        if check.release_in(BOTH_HIDES_THE_REST) {
-            return;
-        }
     }
-    first_available(alternatives, age, check);
-    if let Some(exact) = exact {
-        let moves = early && check.release_in(VALIDATES_AS_V1);
-        let found = check.group(|check| devices(exact, age, check));
-        if moves {
-            found.moved(request, request.exactly().location());
+    let in_full = !(has_both && check.release_in(BOTH_HIDES_THE_REST));
+    if !in_full && !reading.generated {
+        return;
+    }
+    first_available(alternatives, reading, in_full, check);
+    let Some(exact) = exact else { return };
+    let moves = reading.early && check.release_in(VALIDATES_AS_V1);
+    let found = check.group(|check| {
+        if in_full {
+            check.required_format(exact.device_class_name(), names::dns_subdomain);
+            contents(exact, reading.age, check);
         }
+        if !reading.generated {
+            choices(exact, reading, check);
+        }
+    });
+    if moves {
+        found.moved(request, request.exactly().location());
+    }
+    if reading.generated {
+        choices(exact, reading, check);
     }
 }
 
-fn first_available(alternatives: At<List<DeviceSubRequest>>, age: Age, check: &mut Check) {
+fn first_available(
+    alternatives: At<List<DeviceSubRequest>>,
+    reading: Reading,
+    in_full: bool,
+    check: &mut Check,
+) {
     let mut names = Seen::default();
     for alternative in limits::items(alternatives, 8, check) {
-        check.format(alternative.name(), names::dns_label);
         limits::unique_item(alternative.name(), &mut names, check);
-        devices(alternative.cast(), age, check);
+        check.required_format(alternative.device_class_name(), names::dns_subdomain);
+        choices(alternative.cast(), reading, check);
+        if in_full {
+            check.format(alternative.name(), names::dns_label);
+            contents(alternative.cast(), reading.age, check);
+        }
     }
 }
 
-fn devices(request: At<ExactDeviceRequest>, age: Age, check: &mut Check) {
-    check.required_format(request.device_class_name(), names::dns_subdomain);
-    selection::selectors(request.selectors(), age, check);
-    match request.allocation_mode().get() {
-        "All" => check
-            .unset_because(request.count(), "cannot be set when allocationMode is \"All\"")
-            .with_reason(Reason::Invalid),
-        "ExactCount" => check.at_least(request.count(), 1),
-        _ => check.one_of(request.allocation_mode(), &["ExactCount", "All"]),
-    };
+/// The rules that have a generated twin.
+fn choices(request: At<ExactDeviceRequest>, reading: Reading, check: &mut Check) {
+    if request.allocation_mode().is_set() || !reading.generated {
+        check.one_of(request.allocation_mode(), &["ExactCount", "All"]);
+    }
     for toleration in request.tolerations() {
-        taints::toleration(toleration, check);
+        check.optional_format(toleration.key(), names::qualified_name);
+        check.one_of(toleration.operator(), &["Equal", "Exists"]);
+        if toleration.effect().is_set() || reading.generated {
+            check.one_of(toleration.effect(), taints::effects(check));
+        }
+    }
+}
+
+fn contents(request: At<ExactDeviceRequest>, age: Age, check: &mut Check) {
+    selection::selectors(request.selectors(), age, check);
+    if request.allocation_mode() == "ExactCount" {
+        check.at_least(request.count(), 1);
+    } else if request.allocation_mode() == "All" && request.count().is_set() {
+        check.invalid(request.count(), "cannot be set when allocationMode is \"All\"");
+    }
+    for toleration in request.tolerations() {
+        if toleration.operator() == "Equal" {
+            check.format(toleration.value(), names::label_value);
+        } else if toleration.operator() == "Exists" && toleration.value().is_set() {
+            check.invalid(toleration.value(), "the operator Exists takes no value");
+        }
     }
 }

@@ -1,6 +1,6 @@
-//! The taints of devices, their tolerations, and DeviceTaintRule.
+//! The taints of devices, and DeviceTaintRule.
 
-use api::resource_v1::{DeviceTaint, DeviceTaintRule, DeviceToleration};
+use api::resource_v1::{DeviceTaint, DeviceTaintRule};
 use api::resource_v1alpha3::DeviceTaintSelector;
 
 use super::{identifiers, selection};
@@ -38,7 +38,7 @@ fn selector(
     selection::selectors(selector.selectors().cast(), age, check);
 }
 
-fn effects(check: &Check) -> &'static [&'static str] {
+pub(super) fn effects(check: &Check) -> &'static [&'static str] {
     const KNOWS_NO_EFFECT: Releases = Releases::since(35);
     match check.release_in(KNOWS_NO_EFFECT) {
         true => &["NoSchedule", "NoExecute", "None"],
@@ -52,17 +52,4 @@ pub(super) fn taint(taint: At<DeviceTaint>, any_effect: bool, check: &mut Check)
     if !any_effect {
         check.required_one_of(taint.effect(), effects(check));
     }
-}
-
-pub(super) fn toleration(toleration: At<DeviceToleration>, check: &mut Check) {
-    let (operator, value) = (toleration.operator(), toleration.value());
-    check.optional_format(toleration.key(), names::qualified_name);
-    match operator.get() {
-        "Equal" => check.format(value, names::label_value),
-        "Exists" => check
-            .unset_because(value, "the operator Exists takes no value")
-            .with_reason(Reason::Invalid),
-        _ => check.one_of(operator, &["Equal", "Exists"]),
-    };
-    check.optional_one_of(toleration.effect(), effects(check));
 }

@@ -7,13 +7,10 @@ use crate::rules::prelude::*;
 
 impl Kind for VolumeAttributesClass {
     fn validate(class: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        const UPDATES_ARE_VALIDATED: Releases = Releases::since(30);
         metadata(class.metadata(), check);
-        if old.is_none() || check.release_in(UPDATES_ARE_VALIDATED) {
-            class::provisioner(class.driver_name(), check);
-            class::parameters(class.parameters(), check);
-            check.required_because(class.parameters(), "needs at least one entry");
-        }
+        class::provisioner(class.driver_name(), check);
+        class::parameters(class.parameters(), check);
+        check.required_because(class.parameters(), "needs at least one entry");
         if let Some(old) = old {
             check.immutable(class.driver_name(), old.driver_name()).with_reason(Reason::Forbidden);
             check.immutable(class.parameters(), old.parameters()).with_reason(Reason::Forbidden);

@@ -2,7 +2,7 @@
 
 use api::storage_v1::{CSIDriver, CSIDriverSpec as Spec, TokenRequest};
 
-use super::metadata;
+use super::csi;
 use crate::rules::prelude::*;
 
 const GATED: &[Gated] = &[
@@ -37,9 +37,15 @@ impl Kind for CSIDriver {
     }
 
     fn validate(driver: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        const UPDATES_ARE_VALIDATED: Releases = Releases::since(22);
         let spec = driver.spec();
-        metadata(driver.metadata(), check);
-        check.optional_one_of(spec.fs_group_policy(), &["ReadWriteOnceWithFSType", "File", "None"]);
+        metadata(driver, check);
+        if old.is_none() || check.release_in(UPDATES_ARE_VALIDATED) {
+            check.optional_one_of(
+                spec.fs_group_policy(),
+                &["ReadWriteOnceWithFSType", "File", "None"],
+            );
+        }
         let modes = spec.volume_lifecycle_modes();
         for mode in modes {
             check.one_of(mode, &["Persistent", "Ephemeral"]).reported_at(modes);
@@ -68,6 +74,14 @@ impl Kind for CSIDriver {
         {
             check.warn(in_secrets, "set it to true if the driver can, to keep tokens out of logs");
         }
+    }
+}
+
+fn metadata(driver: At<CSIDriver>, check: &mut Check) {
+    const CHECKS_ALL_METADATA: Releases = Releases::since(20);
+    match check.release_in(CHECKS_ALL_METADATA) {
+        true => super::metadata(driver.metadata(), check),
+        false => meta::validate(driver.metadata(), csi::caseless_subdomain, check),
     }
 }
 

@@ -27,6 +27,8 @@ impl Kind for PersistentVolumeClaim {
     }
 
     fn prepare(claim: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        let claims = claim.spec().resources().cast::<api::core_v1::ResourceRequirements>().claims();
+        check.discard(claims, "is dropped, because only a container can use resource claims");
         data_source::prepare(claim.spec(), old.map(|old| old.spec()), check);
     }
 

@@ -1,7 +1,8 @@
 //! What may change in a stored claim.
 
 use api::core_v1::{
-    PersistentVolumeClaim, PersistentVolumeClaimSpec as Spec, VolumeResourceRequirements,
+    PersistentVolumeClaim, PersistentVolumeClaimSpec as Spec, ResourceRequirements,
+    VolumeResourceRequirements,
 };
 
 use super::storage;
@@ -63,7 +64,7 @@ fn frozen_change<'a>(
     let (spec, stored) = (claim.spec(), old.spec());
     let bound = old.status().phase() == "Bound";
     let requests = spec.resources().requests();
-    let resizable = bound && check.enabled(Gate::ExpandPersistentVolumes) && requests.is_set();
+    let resizable = bound && check.enabled(Gate::ExpandPersistentVolumes) && requests.is_present();
     let may_change_attributes = check.release_in(CLASS_CHANGES_WHILE_UNBOUND)
         || bound
             && (check.release_in(CLASS_CAN_BE_UNSET)
@@ -73,6 +74,8 @@ fn frozen_change<'a>(
         (Spec::STORAGE_CLASS_NAME, may_set_class),
         (Spec::VOLUME_ATTRIBUTES_CLASS_NAME, may_change_attributes),
         (VolumeResourceRequirements::REQUESTS, resizable),
+        // The type of `resources` before 1.29.
+        (ResourceRequirements::REQUESTS, resizable),
     ];
     let free: Vec<_> = free.into_iter().filter_map(|(field, free)| free.then_some(field)).collect();
     let others = |requests: At<Map<Quantity>>| -> Vec<_> {

@@ -53,11 +53,18 @@ pub(super) fn pod_fields(source: At<DownwardAPIProjection>, check: &mut Check) {
 }
 
 fn pod_field(file: At<DownwardAPIVolumeFile>, check: &mut Check) {
+    const HOST_IPS_ARE_GATED: Releases = Releases::between(28, 31);
     path(file.path(), check);
     mode(file.mode(), check);
     let resource = file.resource_field_ref();
     if let Some(field) = file.field_ref().if_set() {
         field_refs::object_field(field, field_refs::VOLUME_FIELDS, check);
+        if field.field_path() == "status.hostIPs"
+            && check.release_in(HOST_IPS_ARE_GATED)
+            && !check.enabled(Gate::PodHostIPs)
+        {
+            check.forbidden(field, "status.hostIPs needs the feature gate PodHostIPs");
+        }
         if resource.is_set() {
             check.invalid(file, "has both fieldRef and resourceFieldRef; keep one");
         }

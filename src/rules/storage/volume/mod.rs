@@ -10,6 +10,7 @@ use api::core_v1::{
 use api::meta_v1::ObjectMeta;
 
 use super::{claim, csi, drivers, iscsi, paths, source};
+use crate::rules::core::pod::image::default_pull_policy;
 use crate::rules::prelude::*;
 use crate::view::FieldId;
 
@@ -92,7 +93,7 @@ pub(crate) fn defaults(volume: At<Volume>, check: &Check) {
             }
             Some(Volume::IMAGE) if check.enabled(Gate::ImageVolume) => {
                 let image = volume.image();
-                image.pull_policy().default_to(pull_policy(image.reference().get()));
+                image.pull_policy().default_to(default_pull_policy(image.reference().get()));
             }
             _ => drivers::defaults(source),
         }
@@ -172,10 +173,4 @@ pub(crate) fn warn(volume: At<Volume>, check: &mut Check) {
         claim::warn(ephemeral.volume_claim_template().spec(), check);
     }
     overlaps::warn(volume, check);
-}
-
-fn pull_policy(reference: &str) -> &'static str {
-    let name = reference.rsplit('/').next().unwrap_or(reference);
-    let latest = name.ends_with(":latest") || !name.is_empty() && !name.contains(':');
-    if latest { "Always" } else { "IfNotPresent" }
 }
