@@ -86,15 +86,12 @@ fn is_template(source: &str, failed_at: usize) -> bool {
     })
 }
 
+/// A list, such as a playbook or a JSON patch, may mention objects without being one.
 fn resembles_manifest(source: &str) -> bool {
-    let is_flow = source.trim_start().starts_with('{');
-    let is_written = |key: &&&str| {
-        is_flow && source.contains(&format!("\"{key}\""))
-            || source
-                .lines()
-                .any(|line| line.strip_prefix(**key).is_some_and(|rest| rest.starts_with(':')))
-    };
-    IDENTITY_KEYS.iter().filter(is_written).count() >= 2
+    let mut lines = source.lines().map(str::trim_start).filter(|line| !line.is_empty());
+    let is_list =
+        lines.find(|line| !line.starts_with('#')).is_some_and(|line| line.starts_with(['-', '[']));
+    !is_list && IDENTITY_KEYS.iter().filter(|key| source.contains(**key)).count() >= 2
 }
 
 impl fmt::Display for Foreign {

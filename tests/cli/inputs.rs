@@ -11,6 +11,7 @@ fn a_folder_is_checked_without_what_is_not_a_manifest() {
         ("README.md", BAD),
         ("app/bad.yaml", BAD),
         ("app/broken.yaml", "apiVersion: v1\nkind: [\n"),
+        ("app/commented.json", "// web\n{\"apiVersion\": \"v1\",\n\"kind\": \"Pod\"}"),
         ("app/kindless.yaml", "apiVersion: v1\nmetadata: {name: a}\n"),
         ("app/secret.yaml", &sops),
         ("app/web.yaml.j2.yaml", "apiVersion: v1\nkind: Pod\nmetadata:\n  name: {{ name }}\n"),
@@ -32,6 +33,7 @@ fn a_folder_is_checked_without_what_is_not_a_manifest() {
         ".k8s/hidden.yml accepted",
         "app/bad.yaml refused",
         "app/broken.yaml unreadable",
+        "app/commented.json unreadable",
         "app/kindless.yaml refused",
         "overlay/own.yaml accepted",
     ];

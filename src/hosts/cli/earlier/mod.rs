@@ -2,9 +2,10 @@
 
 mod git;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::input::{self, Input};
 use crate::Object;
@@ -17,8 +18,8 @@ type Key = [String; 4];
 #[derive(Default)]
 pub(super) struct Earlier {
     forms: HashMap<Key, Vec<Form>>,
-    /// Whether a form's path is where its file still is, unless that has moved.
-    is_history: bool,
+    /// For each file of a commit, the objects that it holds today, once that is asked.
+    today: HashMap<PathBuf, OnceLock<HashSet<Key>>>,
 }
 
 /// As JSON, which is small and can be shared between threads.
@@ -41,8 +42,10 @@ impl Earlier {
         if paths.is_empty() || paths.iter().any(|path| path == Path::new("-")) {
             return Err(io::Error::other("--since needs files or folders; for a pipe, use --old"));
         }
-        let mut earlier = Self { is_history: true, ..Self::default() };
-        earlier.add(&git::files_at(revision, paths)?)?;
+        let files = git::files_at(revision, paths)?;
+        let today = files.iter().map(|file| (file.path.clone(), OnceLock::new())).collect();
+        let mut earlier = Self { today, ..Self::default() };
+        earlier.add(&files)?;
         Ok(earlier)
     }
 
@@ -63,17 +66,20 @@ impl Earlier {
         }
         let key = key(object)?;
         let forms = self.forms.get(&key)?.iter();
-        let form = if self.is_history {
-            let own = forms.clone().rfind(|form| form.path == input.path);
-            own.or_else(|| {
-                forms
-                    .filter(|form| !still_holds(&form.path, &key))
-                    .max_by_key(|form| likeness(&form.path, &input.path))
-            })
-        } else {
-            forms.max_by_key(|form| likeness(&form.path, &input.path))
+        let forms = forms.filter(|form| form.path == input.path || !self.stayed(&form.path, &key));
+        let form = forms
+            .max_by_key(|form| (form.path == input.path, likeness(&form.path, &input.path)))?;
+        Object::from_json(&form.json).ok()
+    }
+
+    /// If so, an object of that name in another file is a copy, and has not moved there.
+    fn stayed(&self, path: &Path, wanted: &Key) -> bool {
+        let read = || {
+            let bytes = std::fs::read(path).unwrap_or_default();
+            let objects = Object::from_manifest(&input::decode(&bytes)).unwrap_or_default();
+            objects.iter().filter_map(key).collect()
         };
-        Object::from_json(&form?.json).ok()
+        self.today.get(path).is_some_and(|keys| keys.get_or_init(read).contains(wanted))
     }
 }
 
@@ -91,11 +97,4 @@ fn key(object: &Object) -> Option<Key> {
 /// How many parts two paths end with in common.
 fn likeness(one: &Path, other: &Path) -> usize {
     one.iter().rev().zip(other.iter().rev()).take_while(|(one, other)| one == other).count()
-}
-
-/// If so, an object of that name in another file is a copy, and has not moved there.
-fn still_holds(path: &Path, wanted: &Key) -> bool {
-    let bytes = std::fs::read(path).unwrap_or_default();
-    let objects = Object::from_manifest(&input::decode(&bytes)).unwrap_or_default();
-    objects.iter().any(|object| key(object).as_ref() == Some(wanted))
 }
