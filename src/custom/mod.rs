@@ -5,6 +5,7 @@
 
 #[cfg(feature = "crds")]
 mod cel;
+mod definition;
 pub(crate) mod expression;
 mod resource;
 mod rule;
@@ -16,4 +17,5 @@ pub(crate) use store::Definitions;
 
 use crate::rules::prelude::*;
 
-pub(crate) const KINDS: &[Rules] = &[];
+pub(crate) const KINDS: &[Rules] =
+    &[Rules::of::<api::apiextensions_v1::CustomResourceDefinition>(&["apiextensions.k8s.io"])];

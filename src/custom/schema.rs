@@ -13,6 +13,8 @@ use crate::document::{Cursor, Raw};
 pub(crate) struct Schema {
     /// None where the schema names no type.
     pub shape: Option<Shape>,
+    /// The `type`, which int-or-string overrides in `shape`.
+    pub declared: Option<Shape>,
     pub nullable: bool,
     pub keeps_unknown: bool,
     /// The root, or an embedded resource: it has `apiVersion`, `kind` and `metadata`.
@@ -141,9 +143,8 @@ impl<'a> Reader<'a> {
             self.structure(value, &mut schema);
             self.constraint(value, source, &mut schema);
         }
-        if is_true(source, "x-kubernetes-int-or-string") {
-            schema.shape = Some(Shape::IntOrString);
-        }
+        let is_either = is_true(source, "x-kubernetes-int-or-string");
+        schema.shape = if is_either { Some(Shape::IntOrString) } else { schema.declared };
         schema.properties.sort_by(|(one, _), (other, _)| one.cmp(other));
         let below = schema.properties.iter().map(|(_, property)| property);
         schema.has_rules = !schema.rules.is_empty()
@@ -179,7 +180,7 @@ impl<'a> Reader<'a> {
             number(value).map(|value| Limit { value, exclusive: is_true(source, exclusive) })
         };
         match value.entry_key() {
-            "type" => schema.shape = shape(value.text()),
+            "type" => schema.declared = shape(value.text()),
             "nullable" => schema.nullable = on,
             "default" => schema.default = Some(to_value(value)),
             "enum" => schema.choices = value.children().map(to_value).collect(),

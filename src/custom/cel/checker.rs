@@ -8,7 +8,7 @@ use cel::common::ast::{
 
 use super::dialect::{Dialect, Library};
 use super::types::{Type, is_keyword, unescape, visible_field};
-use super::{signatures, tree};
+use super::{Checked, signatures, tree};
 use crate::custom::text::pattern;
 use crate::formats::{duration, time};
 use crate::wording::{did_you_mean, listed, quoted};
@@ -26,20 +26,27 @@ pub(crate) struct Environment<'s> {
 
 type Typed<'s> = Result<Type<'s>, String>;
 
-/// The type, and whether the expression uses `oldSelf`.
 pub(super) fn check<'s>(
-    tree: &IdedExpr,
+    tree: IdedExpr,
     environment: &Environment<'s>,
-) -> Result<(Type<'s>, bool), String> {
-    let mut checker =
-        Checker { environment, locals: Vec::new(), uses_old_self: false, may_mix: false };
-    Ok((checker.type_of(tree)?, checker.uses_old_self))
+) -> Result<Checked<'s>, String> {
+    let mut checker = Checker {
+        environment,
+        locals: Vec::new(),
+        uses_old_self: false,
+        zeros: Vec::new(),
+        may_mix: false,
+    };
+    let result = checker.type_of(&tree)?;
+    let Checker { uses_old_self, zeros, .. } = checker;
+    Ok(Checked { tree, result, uses_old_self, zeros })
 }
 
 struct Checker<'a, 's> {
     environment: &'a Environment<'s>,
     locals: Vec<(&'a str, Type<'s>)>,
     uses_old_self: bool,
+    zeros: Vec<(u64, &'static str)>,
     /// Only the arguments of `format` may be a list of mixed types.
     may_mix: bool,
 }
@@ -55,6 +62,9 @@ impl<'a, 's> Checker<'a, 's> {
             Expr::Select(select) => {
                 let found = self.select(&select.operand, &select.field, false)?;
                 Ok(if select.test { Type::Bool } else { found })
+            }
+            Expr::Call(call) if call.func_name == "sum" => {
+                self.call(call).inspect(|sum| self.zeros.push((node.id, zero(sum))))
             }
             Expr::Call(call) => self.call(call),
             Expr::List(list) => {
@@ -298,6 +308,15 @@ fn literal(value: &LiteralValue) -> Type<'static> {
         LiteralValue::Null => Type::Null,
         LiteralValue::String(_) => Type::String,
         LiteralValue::UInt(_) => Type::Uint,
+    }
+}
+
+fn zero(of: &Type) -> &'static str {
+    match of {
+        Type::Double => "0.0",
+        Type::Uint => "0u",
+        Type::Named(_) => "duration('0')",
+        _ => "0",
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
 
-use super::{Problem, macros, signatures, tree};
+use super::{Problem, macros, parse, signatures, tree};
 use crate::custom::text::pattern::Pattern;
 
 /// These take time for all that a list holds. For others, a shared list costs nothing to pass.
@@ -55,6 +55,17 @@ pub(super) fn meter(node: &mut IdedExpr, patterns: &mut Vec<Arc<Pattern>>) -> Re
         _ => {}
     }
     Ok(())
+}
+
+/// Gives each call of `sum` the zero of its type as an argument.
+pub(super) fn add_zeros(node: &mut IdedExpr, zeros: &[(u64, &str)]) -> Result<(), Problem> {
+    if let Expr::Call(call) = &mut node.expr
+        && call.func_name == "sum"
+    {
+        let zero = zeros.iter().find(|(id, _)| *id == node.id).map_or("0", |(_, zero)| zero);
+        call.args.push(parse::parse(zero)?);
+    }
+    tree::children_mut(node).into_iter().try_for_each(|child| add_zeros(child, zeros))
 }
 
 pub(super) fn pattern_name(index: usize) -> String {
@@ -120,6 +131,12 @@ fn meter_call(mut call: CallExpr, patterns: &mut Vec<Arc<Pattern>>) -> IdedExpr 
         }
         operators::IN => build("@among", operands),
         "duration" => build("@duration", operands),
+        "string" => build(name, vec![tree::call("@spelt", None, operands)]),
+        "indexOf" | "lastIndexOf" if operands.len() == 3 => build(&format!("@{name}"), operands),
+        // Without a zone, the parts of a time are those of UTC.
+        _ if name.starts_with("get") && operands.len() == 1 => {
+            build(name, vec![tree::call("@utc", None, operands)])
+        }
         _ if is_among(MULTIPLIES) => {
             let each = |index| {
                 tree::call(operators::INDEX, None, vec![tree::name("@operands"), tree::int(index)])

@@ -53,6 +53,8 @@ pub(super) struct Checked<'s> {
     tree: IdedExpr,
     pub result: Type<'s>,
     pub uses_old_self: bool,
+    /// For each call of `sum`, by its node: what an empty list adds up to.
+    zeros: Vec<(u64, &'static str)>,
 }
 
 pub(super) fn check<'s>(
@@ -62,8 +64,7 @@ pub(super) fn check<'s>(
     let mut tree = parse::parse(source)?;
     macros::expand(&mut tree, environment.dialect)?;
     parse::limit_depth(&tree)?;
-    let (result, uses_old_self) = checker::check(&tree, environment).map_err(Problem::Wrong)?;
-    Ok(Checked { tree, result, uses_old_self })
+    checker::check(tree, environment).map_err(Problem::Wrong)
 }
 
 impl Checked<'_> {

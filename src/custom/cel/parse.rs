@@ -20,10 +20,7 @@ pub(super) fn parse(source: &str) -> Result<IdedExpr, Problem> {
     if operator_count(source) > MOST_OPERATORS {
         return Err(Problem::TooComplex);
     }
-    let parser = PrattParser::new()
-        .max_recursion_depth(MOST_BRACKETS)
-        .enable_optional_syntax(true)
-        .enable_ident_escape_syntax(true);
+    let parser = PrattParser::new().max_recursion_depth(MOST_BRACKETS).enable_optional_syntax(true);
     let tree = parser.parse(source).map_err(|found| {
         if found.errors.iter().any(|error| error.msg.contains("recursion limit")) {
             return Problem::TooComplex;

@@ -1,4 +1,4 @@
-//! Reading a custom resource: unknown fields and nulls go, metadata is decoded, defaults come.
+//! Reading a custom resource: unknown fields go, metadata is decoded, nulls go, defaults come.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,7 +32,7 @@ fn prune_below(value: Cursor, schema: &Schema, kept: bool, check: &mut Check) {
     for entry in value.children() {
         let key = entry.entry_key();
         match schema.entry(key) {
-            Some(own) if is_misplaced_null(entry, own) && own.default.is_none() => entry.clear(),
+            Some(own) if is_misplaced_null(entry, own) => {}
             _ if schema.is_resource && key == "metadata" => metadata(entry, check),
             _ if schema.is_resource && matches!(key, "apiVersion" | "kind") => {
                 if !matches!(entry.raw(), Raw::Text(_)) {
@@ -51,6 +51,11 @@ fn prune_below(value: Cursor, schema: &Schema, kept: bool, check: &mut Check) {
 
 fn is_misplaced_null(value: Cursor, schema: &Schema) -> bool {
     value.raw() == Raw::Null && !schema.nullable
+}
+
+/// A null in a list stays, and is refused.
+fn is_dropped_null(value: Cursor, schema: &Schema) -> bool {
+    is_misplaced_null(value, schema) && schema.default.is_none() && value.list_index().is_none()
 }
 
 fn remove_duplicates(map: Cursor, check: &mut Check) {
@@ -85,7 +90,7 @@ fn metadata(value: Cursor, check: &mut Check) {
     }
 }
 
-/// False if the defaults are too large to fill in.
+/// Also drops the nulls that the schema does not allow. False if the defaults are too large to fill in.
 pub(super) fn fill_defaults(object: Cursor, schema: &Schema) -> bool {
     Defaults { room: MOST_DEFAULTED_BYTES }.fill(object, schema).is_some()
 }
@@ -109,8 +114,10 @@ impl Defaults {
             }
         }
         for child in value.children() {
-            if let Some(own) = schema.of_child(child) {
-                self.fill(child, own)?;
+            match schema.of_child(child) {
+                Some(own) if is_dropped_null(child, own) => child.clear(),
+                Some(own) => self.fill(child, own)?,
+                None => {}
             }
         }
         Some(())

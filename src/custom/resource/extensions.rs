@@ -56,7 +56,9 @@ pub(crate) fn embedded_resources(root: &Site, check: &mut Check) {
 fn embedded_resource(resource: Cursor, check: &mut Check) {
     let [api_version, kind] = ["apiVersion", "kind"].map(|key| resource.entry_of(key));
     for part in [api_version, kind].into_iter().filter(|part| !part.is_present()) {
-        check.missing(part, "must be set in an embedded resource");
+        check
+            .missing(part, "must be set in an embedded resource")
+            .reported_under(resource, part.entry_key());
     }
     let version = api_version.text();
     if api_version.is_present() && (version.is_empty() || version.matches('/').count() > 1) {

@@ -22,12 +22,16 @@ use site::{ROOT, Site};
 use super::schema::{Schema, text_of};
 use crate::rules::prelude::*;
 
-/// Without CEL there is no way to tell whether a rule holds.
+/// The small build has no CEL, and takes no definitions for resources.
 #[cfg(not(feature = "crds"))]
 pub(super) mod rules {
-    pub(crate) fn validate(root: &super::Site, _ratchets: bool, _check: &mut super::Check) -> bool {
-        !root.schema.is_some_and(|schema| schema.has_rules)
+    use super::{Check, Site};
+
+    pub(crate) fn validate(_root: &Site, _ratchets: bool, _check: &mut Check) -> bool {
+        false
     }
+
+    pub(crate) fn validate_default(_default: &Site, _check: &mut Check) {}
 }
 
 const WARNS_OF_BARE_FINALIZERS: Releases = Releases::since(28);

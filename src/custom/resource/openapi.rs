@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::scalars;
-use super::site::{ROOT, Site, joined};
+use super::site::{Site, joined, or_root};
 use crate::custom::schema::{Count, Others, Schema};
 use crate::custom::text::formats::Format;
 use crate::document::Raw;
@@ -12,7 +12,7 @@ use crate::rules::prelude::*;
 /// Reports what `schema` finds at and below `site`. False if a pattern could not be tried.
 pub(crate) fn validate(site: &Site, schema: &Schema, ratchets: bool, check: &mut Check) -> bool {
     let base = site.value.location().to_string();
-    let base = if base.is_empty() { ROOT } else { &base };
+    let base = or_root(&base);
     let mut validator = Validator { check, base, ratchets, complete: true };
     validator.visit(site, schema);
     validator.complete
@@ -69,14 +69,17 @@ impl Validator<'_, '_> {
         4 + for_type + own + self.junctors(site, schema)
     }
 
-    pub fn refuse(&mut self, value: Cursor, reason: Reason, message: String) {
+    fn path(&self, value: Cursor) -> String {
         let path = value.location().to_string();
-        let path = match path.strip_prefix(self.base) {
+        match path.strip_prefix(self.base) {
             Some(rest) if rest.starts_with('[') => joined(self.base, rest),
-            _ if path.is_empty() => ROOT.into(),
             _ => path,
-        };
-        self.check.refuse(value, reason, message).reported_as(path);
+        }
+    }
+
+    pub fn refuse(&mut self, value: Cursor, reason: Reason, message: String) {
+        let path = self.path(value);
+        self.check.refuse(value, reason, message).reported_as(or_root(&path));
     }
 
     /// For a fault that the server reports without its path, which the message then supplies.
@@ -113,7 +116,8 @@ impl Validator<'_, '_> {
         if !schema.required.is_empty() {
             let given: BTreeSet<&str> = map.children().map(Cursor::entry_key).collect();
             for name in schema.required.iter().filter(|name| !given.contains(name.as_str())) {
-                self.refuse(map.new_entry(name), Reason::Required, "must be set".into());
+                let path = joined(&self.path(map), name);
+                self.check.missing(map, "must be set").reported_as(path);
             }
         }
         if matches!(schema.others, Others::Forbidden) {

@@ -1,7 +1,7 @@
 //! Evaluates `x-kubernetes-validations` on a value and all that is below it.
 
-use super::site::{ROOT, Site, joined};
-use crate::custom::cel::{Budget, CompiledRule, Operands, Outcome};
+use super::site::{Site, joined, or_root};
+use crate::custom::cel::{Budget, CompiledRule, Operands, Outcome, Problem};
 use crate::custom::rule::{Rule, follow};
 use crate::custom::schema::Schema;
 use crate::document::Raw;
@@ -12,19 +12,29 @@ const FIELD_PATHS_PILE_UP: Releases = Releases::before(30);
 
 /// False if a rule was left unchecked.
 pub(crate) fn validate(root: &Site, ratchets: bool, check: &mut Check) -> bool {
-    let mut run = Run { check, ratchets, budget: Budget::default(), complete: true };
-    run.visit(root);
-    run.complete
+    Run { check, ratchets, is_default: false, budget: Budget::default(), complete: true }.over(root)
+}
+
+/// A definition's own default is also refused for meeting a rule that does not compile.
+pub(crate) fn validate_default(default: &Site, check: &mut Check) {
+    Run { check, ratchets: false, is_default: true, budget: Budget::default(), complete: true }
+        .over(default);
 }
 
 struct Run<'r, 'c> {
     check: &'r mut Check<'c>,
     ratchets: bool,
+    is_default: bool,
     budget: Budget,
     complete: bool,
 }
 
 impl Run<'_, '_> {
+    fn over(mut self, root: &Site) -> bool {
+        self.visit(root);
+        self.complete
+    }
+
     fn visit(&mut self, site: &Site) {
         let schema = site.schema.filter(|schema| schema.has_rules);
         if let Some(schema) =
@@ -42,6 +52,14 @@ impl Run<'_, '_> {
         for rule in schema.rules.iter().filter(|rule| !rule.source.trim().is_empty()) {
             let compiled = match rule.compiled.get_or_init(|| CompiledRule::new(rule, schema)) {
                 Ok(compiled) => compiled,
+                Err(Problem::Wrong(why)) if self.is_default => {
+                    let message = format_args!(
+                        "cannot be checked, since the rule {} {why}",
+                        quoted(&rule.source)
+                    );
+                    self.check.invalid(site.value, message).reported_as(site.path());
+                    continue;
+                }
                 Err(problem) => {
                     self.leave_unchecked(site, rule, &problem.to_string());
                     continue;
@@ -125,8 +143,4 @@ fn describe(rule: &Rule) -> String {
     let words = if rule.message.is_empty() { &rule.source } else { &rule.message };
     let words = words.split(|letter: char| letter.is_whitespace() || letter.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-fn or_root(path: &str) -> &str {
-    if path.is_empty() { ROOT } else { path }
 }

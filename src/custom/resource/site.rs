@@ -96,6 +96,10 @@ impl<'a> Site<'a> {
     }
 }
 
+pub(super) fn or_root(path: &str) -> &str {
+    if path.is_empty() { ROOT } else { path }
+}
+
 pub(super) fn joined(path: &str, name: &str) -> String {
     if path.is_empty() { name.into() } else { format!("{path}.{name}") }
 }

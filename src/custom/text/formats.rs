@@ -55,7 +55,7 @@ const FORMATS: &[Format] = &[
     format("ssn", "a number such as 000-00-0000", |text| {
         has_layout(&text.replace(' ', "-"), "000-00-0000")
     }),
-    format("uri", "an absolute URL or path", |text| Url::of_request(text).is_some()),
+    format("uri", "an absolute URL or path", Url::is_request),
     format("uuid", "a UUID", |text| uuid_digits(text).is_some()),
     format("uuid3", "a UUID of version 3", |text| {
         uuid_digits(text).is_some_and(|(version, _)| version == '3')

@@ -20,7 +20,7 @@ pub(super) fn declare(env: &mut Env) {
             let orders = of.list(0)?.zip(of.list(0)?.skip(1)).map(|(one, next)| order(one, next));
             boolean(orders.collect::<Option<Vec<_>>>()?.iter().all(|order| order.is_le()))
         },
-        ".sum" / 1 => sum,
+        ".sum" / 2 => sum,
         ".min" / 1 => |of| extreme(of, Ordering::Less),
         ".max" / 1 => |of| extreme(of, Ordering::Greater),
         ".indexOf" / 2 => |of| int(positions(of)?.next().unwrap_or(-1)),
@@ -75,9 +75,10 @@ fn order(one: &dyn Val, other: &dyn Val) -> Option<Ordering> {
     one.as_comparer()?.compare(other).ok()
 }
 
+/// The second operand is the sum of an empty list.
 fn sum<'v>(of: Operands<'_, 'v>) -> Answer<'v> {
     let mut terms = of.list(0)?;
-    let Some(first) = terms.next() else { return int(0) };
+    let first = terms.next().or(of.at(1))?;
     let is_number = !matches!(first.get_type().kind(), Kind::String | Kind::Bytes | Kind::List);
     let start = is_number.then(|| first.clone_as_boxed())?;
     terms.try_fold(start, |sum, term| Some(sum.as_adder()?.add(term).ok()?.into_owned()))

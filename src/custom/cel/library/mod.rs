@@ -13,6 +13,7 @@ macro_rules! functions {
     })*};
 }
 
+mod conversions;
 mod fees;
 mod lists;
 mod networks;
@@ -36,9 +37,14 @@ pub(super) fn environment() -> Arc<Env> {
         let _ = env.add_extension(cel::extensions::strings);
         let _ = env.add_extension(cel::extensions::lists);
         env.set_error_on_duplicate_map_keys(false);
-        for declare in
-            [fees::declare, lists::declare, networks::declare, numbers::declare, texts::declare]
-        {
+        for declare in [
+            conversions::declare,
+            fees::declare,
+            lists::declare,
+            networks::declare,
+            numbers::declare,
+            texts::declare,
+        ] {
             declare(&mut env);
         }
         Arc::new(env)

@@ -37,8 +37,8 @@ pub(super) fn declare(env: &mut Env) {
             Special::Address(address) => text(&address.to_string()),
             _ => text(&range(of, 0)?.to_string()),
         },
-        "isURL" / 1 => |of| boolean(Url::of_request(of.text(0)?).is_some()),
-        "url" / 1 => |of| special(Special::Url(parse_url(of.text(0)?)?)),
+        "isURL" / 1 => |of| boolean(Url::is_request(of.text(0)?)),
+        "url" / 1 => |of| special(Special::Url(Url::parse(of.text(0).filter(|text| Url::is_request(text))?)?)),
         ".getScheme" / 1 => |of| text(&url(of)?.scheme),
         ".getHost" / 1 => |of| text(&url(of)?.host),
         ".getHostname" / 1 => |of| text(host_and_port(url(of)?).0),
@@ -86,17 +86,6 @@ fn is_global(address: IpAddr) -> bool {
         || address.is_loopback()
         || address.is_multicast()
         || is_link_local(address))
-}
-
-/// The text must do as a request, but is then read as a link: it may have a fragment, or start
-/// with its host.
-fn parse_url(text: &str) -> Option<Url> {
-    Url::of_request(text)?;
-    let link = text.split_once('#').map_or(text, |(link, _)| link);
-    if link.starts_with("//") && !link.starts_with("///") {
-        return Some(Url { scheme: String::new(), ..Url::of_request(&format!("x:{link}"))? });
-    }
-    Url::of_request(link)
 }
 
 fn url<'a>(of: Operands<'a, '_>) -> Option<&'a Url> {

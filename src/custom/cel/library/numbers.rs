@@ -1,22 +1,18 @@
-//! Functions on quantities, semantic versions and durations.
+//! Functions on quantities and semantic versions.
 
 use std::cmp::Ordering;
 
 use cel::Env;
-use cel::common::types::{CelBool, CelDouble, Kind};
+use cel::common::types::{CelBool, CelDouble};
 use semver::Version;
 
-use super::{Answer, Operands, Special, boolean, duration, int, special};
+use super::{Answer, Operands, Special, boolean, int, special};
 use crate::formats::quantity::Amount;
 
 const NANOS: i128 = 1_000_000_000;
 
 pub(super) fn declare(env: &mut Env) {
     functions! { env;
-        "@duration" / 1 => |of| match of.at(0)?.get_type().kind() {
-            Kind::Duration => Some(of.at(0)?.clone_as_boxed()),
-            _ => duration(crate::formats::duration::parse(of.text(0)?)?),
-        },
         "isQuantity" / 1 => |of| boolean(parse_quantity(of.text(0)?).is_some()),
         "quantity" / 1 => |of| special(parse_quantity(of.text(0)?)?),
         "sign" / 1 => |of| int(quantity(of, 0)?.0.signum()),
