@@ -2,9 +2,11 @@
 
 pub(crate) mod bytes;
 pub(crate) mod cron;
+pub(crate) mod der;
 pub(crate) mod duration;
 pub(crate) mod ip;
 pub(crate) mod names;
+pub(crate) mod pem;
 pub(crate) mod quantity;
 pub(crate) mod time;
 pub(crate) mod time_zone;

@@ -98,6 +98,18 @@ pub(crate) fn qualified_name(text: &str) -> Result<(), String> {
     name_part(name).map_err(|flaw| format!("has a name, after the '/', that {flaw}"))
 }
 
+/// The name of a controller, such as `example.com/ingress`.
+pub(crate) fn domain_and_path(text: &str) -> Result<(), String> {
+    const PUNCTUATION: &str = "/-._~%!$&'()*+,;=:";
+    let Some((domain, path)) = text.split_once('/').filter(|(_, path)| !path.is_empty()) else {
+        return Err("must be a domain and a path, such as \"example.com/controller\"".into());
+    };
+    dns_subdomain(domain).map_err(|flaw| format!("has a domain that {flaw}"))?;
+    let allowed =
+        |character: char| character.is_ascii_alphanumeric() || PUNCTUATION.contains(character);
+    only(path, allowed, "the characters of a URL's path")
+}
+
 /// An IANA service name, as a container's port has.
 pub(crate) fn port_name(text: &str) -> Result<(), String> {
     if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -1,6 +1,7 @@
 //! ReplicationController.
 
 use api::core_v1::{PodTemplateSpec, ReplicationController, ReplicationControllerSpec};
+use api::meta_v1::ObjectMeta;
 
 use super::{common, later, selector, template};
 use crate::rules::core::pod;
@@ -24,7 +25,7 @@ impl Kind for ReplicationController {
 
     fn validate(controller: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = controller.spec();
-        metadata(controller, old.is_none(), check);
+        metadata(controller.metadata(), old.is_none(), check);
         check.non_negative(spec.replicas());
         check.non_negative(spec.min_ready_seconds());
         check.required_because(spec.selector(), "must be set, or the template must have labels");
@@ -52,15 +53,14 @@ impl Kind for ReplicationController {
     }
 }
 
-fn metadata(controller: At<ReplicationController>, is_new: bool, check: &mut Check) {
-    const CHECKS_ONLY_THE_NEW_NAME: Releases = Releases::since(35);
-    if !check.release_in(CHECKS_ONLY_THE_NEW_NAME) {
-        return common::metadata(controller.metadata(), true, check);
+fn metadata(metadata: At<ObjectMeta>, is_new: bool, check: &mut Check) {
+    const CHECKS_NAME_PREFIX: Releases = Releases::before(35);
+    if check.release_in(CHECKS_NAME_PREFIX) {
+        return common::metadata(metadata, true, check);
     }
-    let metadata = controller.metadata().detached_copy();
-    let metadata = At::<api::meta_v1::ObjectMeta>::of(metadata);
-    metadata.generate_name().clear();
-    common::metadata(metadata, is_new, check);
+    let without_prefix = At::<ObjectMeta>::of(metadata.detached_copy());
+    without_prefix.generate_name().clear();
+    common::metadata(without_prefix, is_new, check);
 }
 
 fn finds_own_pods(spec: At<ReplicationControllerSpec>, check: &mut Check) {

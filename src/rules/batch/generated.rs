@@ -72,11 +72,11 @@ pub(super) fn validate(
     let labels = spec.template().metadata().labels();
     let prefixed = match old.map(|old| old.spec().template().metadata().labels()) {
         Some(stored) => stored.find(PREFIXED.name).is_some() && stored.find(PREFIXED.uid).is_some(),
-        None => true,
+        None => check.release_in(HAS_PREFIXED_LABELS),
     };
     let expected = At::<Map<Str>>::of(labels.detached_copy());
     expected.clear();
-    for keys in keys(prefixed && check.release_in(HAS_PREFIXED_LABELS)) {
+    for keys in keys(prefixed) {
         for (key, value, what) in [(keys.name, name, "name"), (keys.uid, uid, "UID")] {
             expected.entry(key).set(value);
             let label = labels.entry(key);

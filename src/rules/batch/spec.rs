@@ -35,22 +35,8 @@ pub(super) fn warn(spec: At<JobSpec>, old: Option<At<PodTemplateSpec>>, check: &
 fn managed_by(controller: At<Str>, check: &mut Check) {
     if controller.is_set() {
         let reason = if controller == "" { Reason::Required } else { Reason::Invalid };
-        check.format(controller, domain_and_path).with_reason(reason);
+        check.format(controller, names::domain_and_path).with_reason(reason);
         check.max_length(controller, 63);
-    }
-}
-
-fn domain_and_path(text: &str) -> Result<(), String> {
-    let (domain, path) = text
-        .split_once('/')
-        .filter(|(domain, path)| !domain.is_empty() && !path.is_empty())
-        .ok_or("must be a domain and a path, as in \"example.com/queue\"")?;
-    names::dns_subdomain(domain).map_err(|flaw| format!("has a domain that {flaw}"))?;
-    let fits =
-        |letter: char| letter.is_ascii_alphanumeric() || "/-._~%!$&'()*+,;=:".contains(letter);
-    match path.chars().find(|&letter| !fits(letter)) {
-        Some(letter) => Err(format!("has {letter:?}, which cannot stand in the path of a URL")),
-        None => Ok(()),
     }
 }
 

@@ -27,7 +27,7 @@ impl Kind for IngressClass {
         meta::finalizers_have_domains(class.metadata(), check);
         let controller = class.spec().controller();
         check.max_length(controller, LONGEST_CONTROLLER);
-        check.required_format(controller, domain_and_path);
+        check.required_format(controller, names::domain_and_path);
         if let Some(old) = old {
             check.immutable(controller, old.spec().controller());
         }
@@ -36,17 +36,6 @@ impl Kind for IngressClass {
             scope(parameters, check);
         }
     }
-}
-
-fn domain_and_path(text: &str) -> Result<(), String> {
-    const PUNCTUATION: &str = "/-._~%!$&'()*+,;=:";
-    let Some((domain, path)) = text.split_once('/').filter(|(_, path)| !path.is_empty()) else {
-        return Err("must be a domain and a path, such as \"example.com/ingress\"".into());
-    };
-    names::dns_subdomain(domain).map_err(|flaw| format!("has a domain that {flaw}"))?;
-    let allowed =
-        |character: char| character.is_ascii_alphanumeric() || PUNCTUATION.contains(character);
-    names::only(path, allowed, "the characters of a URL's path")
 }
 
 fn scope(parameters: At<Parameters>, check: &mut Check) {

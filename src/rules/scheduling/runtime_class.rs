@@ -22,9 +22,8 @@ impl Kind for RuntimeClass {
     fn validate(class: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         const MISSING_HANDLER_IS_REQUIRED: Releases = Releases::since(36);
         meta::validate(class.metadata(), names::dns_subdomain, check);
-        let found_by_format =
-            class.handler().is_set() || !check.release_in(MISSING_HANDLER_IS_REQUIRED);
-        let reason = if found_by_format { Reason::Invalid } else { Reason::Required };
+        let is_missing = !class.handler().is_set() && check.release_in(MISSING_HANDLER_IS_REQUIRED);
+        let reason = if is_missing { Reason::Required } else { Reason::Invalid };
         check.required_format(class.handler(), names::dns_label).with_reason(reason);
         let overhead = class.overhead();
         check

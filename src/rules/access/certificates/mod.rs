@@ -3,8 +3,6 @@
 //! Keys, requests and certificates are read for their structure. No signature is verified, since
 //! that would put RSA and four curves into the wasm module; the report says so as advice.
 
-mod der;
-mod pem;
 mod pod_request;
 pub(crate) mod signer;
 mod signing_request;

@@ -6,7 +6,8 @@ const LONGEST_DOMAIN: usize = 253;
 const LONGEST_NAME: usize = 571;
 
 pub(crate) fn name(name: At<Str>, check: &mut Check) {
-    if check.required(name).failed() {
+    if name == "" {
+        check.missing(name, "must name a signer, as in \"example.com/signer\"");
         return;
     }
     let text = quoted(name.get());

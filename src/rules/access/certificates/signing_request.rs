@@ -2,10 +2,11 @@
 
 use api::certificates_v1::{CertificateSigningRequest, CertificateSigningRequestSpec as Spec};
 
+use super::SIGNATURE_UNVERIFIED;
 use super::signer;
 use super::x509::{self, Key};
-use super::{SIGNATURE_UNVERIFIED, pem};
 use crate::cluster::ObjectSource;
+use crate::formats::pem;
 use crate::rules::prelude::*;
 
 const LEGACY_SIGNER: &str = "kubernetes.io/legacy-unknown";

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use api::certificates_v1::ClusterTrustBundle;
 
-use super::pem::{self, Block};
 use super::signer;
 use super::x509::Certificate;
+use crate::formats::pem::{self, Block};
 use crate::rules::prelude::*;
 
 const LARGEST_BUNDLE: usize = 1024 * 1024;

@@ -12,8 +12,10 @@ use super::{later, pod_count, selector, template};
 use crate::rules::core::pod;
 use crate::rules::prelude::*;
 use crate::rules::storage::claim;
+use crate::view::FieldId;
 
 const HISTORY_LIMIT_IS_MUTABLE: Releases = Releases::since(33);
+const WARNS_OF_ENDLESS_HISTORY: Releases = Releases::since(33);
 
 impl Kind for StatefulSet {
     const GATED: &'static [&'static [Gated]] = &[
@@ -81,7 +83,7 @@ impl Kind for StatefulSet {
             warn_of_claim(template, old.is_some(), check);
         }
         let limit = spec.revision_history_limit();
-        if limit.get() < 0 && check.release_in(HISTORY_LIMIT_IS_MUTABLE) {
+        if limit.get() < 0 && check.release_in(WARNS_OF_ENDLESS_HISTORY) {
             check.warn(limit, "is negative, so every revision is kept for ever; use 0 or more");
         }
         later::advise_stateful_set(set, old.is_some(), check);
@@ -89,7 +91,7 @@ impl Kind for StatefulSet {
 }
 
 /// The server sets these in each claim's template, whatever was sent.
-const TYPE_OF_CLAIM: &[crate::view::FieldId] =
+const TYPE_OF_CLAIM: &[FieldId] =
     &[PersistentVolumeClaim::API_VERSION, PersistentVolumeClaim::KIND];
 
 fn default_strategy(strategy: At<StatefulSetUpdateStrategy>, check: &Check) {

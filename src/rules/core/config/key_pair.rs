@@ -3,13 +3,11 @@
 //! This reads just far enough to compare the public key with the copy in the private key, and
 //! does no arithmetic. A flaw never holds a part of either.
 
-use crate::formats::bytes;
+use crate::formats::der::{Der, INTEGER, OCTET_STRING, SEQUENCE};
+use crate::formats::pem;
 
-const INTEGER: u8 = 0x02;
-const BIT_STRING: u8 = 0x03;
-const OCTET_STRING: u8 = 0x04;
-const SEQUENCE: u8 = 0x30;
 const CERTIFICATE_VERSION: u8 = 0xa0;
+const EC_CURVE: u8 = 0xa0;
 const EC_PUBLIC_KEY: u8 = 0xa1;
 
 pub(super) struct Flaw {
@@ -38,79 +36,43 @@ pub(super) fn check(certificate: &[u8], key: &[u8]) -> Result<(), Flaw> {
     }
 }
 
-/// The contents of the first well-formed block whose label is `wanted`.
-fn pem_block(pem: &[u8], wanted: fn(&str) -> bool) -> Option<Vec<u8>> {
-    let text = String::from_utf8_lossy(pem);
-    let (mut open, mut body) = (None, String::new());
-    for line in text.lines().map(str::trim_end) {
-        let label_after = |start| line.strip_prefix(start)?.strip_suffix("-----");
-        if let Some(label) = label_after("-----BEGIN ") {
-            open = Some(label).filter(|label| wanted(label));
-            body.clear();
-        } else if let Some(label) = label_after("-----END ") {
-            if open.take() == Some(label)
-                && let Ok(der) = bytes::decode(&body)
-            {
-                return Some(der);
-            }
-        } else if !line.contains(':') {
-            body.extend(line.split([' ', '\t']));
-        }
-    }
-    None
-}
-
-/// The tag and contents of each DER value, as far as they can be read.
-fn values(mut der: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
-    std::iter::from_fn(move || {
-        let (&[tag, size], rest) = der.split_first_chunk()?;
-        let (length, rest) = match size {
-            ..0x80 => (size.into(), rest),
-            0x81..=0x83 => {
-                let (digits, rest) = rest.split_at_checked(usize::from(size - 0x80))?;
-                (digits.iter().fold(0, |sum, &digit| sum << 8 | usize::from(digit)), rest)
-            }
-            _ => return None,
-        };
-        let (contents, rest) = rest.split_at_checked(length)?;
-        der = rest;
-        Some((tag, contents))
-    })
-}
-
-fn first(tag: u8, der: &[u8]) -> Option<&[u8]> {
-    values(der).find(|value| value.0 == tag).map(|value| value.1)
+/// The contents of the first block whose label is `wanted`.
+fn pem_block(bytes: &[u8], wanted: fn(&str) -> bool) -> Option<Vec<u8>> {
+    let text = String::from_utf8_lossy(bytes);
+    pem::blocks(&text).into_iter().find(|block| wanted(block.label)).map(|block| block.contents)
 }
 
 fn subject_key(certificate: &[u8]) -> Option<&[u8]> {
-    let signed = first(SEQUENCE, first(SEQUENCE, certificate)?)?;
-    // It follows the serial number, the algorithm, the issuer, the validity and the subject.
-    let (_, key_info) = values(signed).filter(|value| value.0 != CERTIFICATE_VERSION).nth(5)?;
-    first(BIT_STRING, key_info)
+    let mut signed = Der::whole_sequence(certificate)?.take(SEQUENCE)?;
+    signed.take(CERTIFICATE_VERSION);
+    // The serial number, the algorithm, the issuer, the validity and the subject come first.
+    for tag in [INTEGER, SEQUENCE, SEQUENCE, SEQUENCE, SEQUENCE] {
+        signed.take(tag)?;
+    }
+    let mut key_info = signed.take(SEQUENCE)?;
+    key_info.take(SEQUENCE)?;
+    key_info.take_bits()
 }
 
 /// None if the key cannot be read. A key without a copy of its public part is taken on trust.
 fn belongs_to(public: &[u8], key: &[u8]) -> Option<bool> {
-    let outer = first(SEQUENCE, key)?;
-    let is_pkcs8 = matches!(values(outer).nth(1), Some((SEQUENCE, _)));
-    let fields = match is_pkcs8 {
-        true => match values(first(OCTET_STRING, outer)?).next()? {
-            (SEQUENCE, inner) => inner,
-            // Ed25519, whose public key has 32 bytes after the count of unused bits.
-            _ => return Some(public.len() == 33),
-        },
-        false => outer,
-    };
-    let mut parts = values(fields);
-    match (parts.next()?.0, parts.next()?) {
-        (INTEGER, (INTEGER, modulus)) => {
-            let certified = public.get(1..).and_then(|rsa| first(INTEGER, first(SEQUENCE, rsa)?));
-            Some(certified == Some(modulus))
-        }
-        (INTEGER, (OCTET_STRING, _)) => {
-            let point = first(EC_PUBLIC_KEY, fields).and_then(|it| first(BIT_STRING, it));
-            Some(point.is_none_or(|point| point == public))
-        }
-        _ => None,
+    const ED25519_LENGTH: usize = 32;
+    let mut fields = Der(key).take(SEQUENCE)?;
+    fields.take(INTEGER)?;
+    let is_pkcs8 = fields.take(SEQUENCE).is_some();
+    if is_pkcs8 {
+        let Some(inner) = fields.take(OCTET_STRING)?.take(SEQUENCE) else {
+            return Some(public.len() == ED25519_LENGTH);
+        };
+        fields = inner;
+        fields.take(INTEGER)?;
     }
+    if let Some(modulus) = fields.take(INTEGER) {
+        let certified = Der::whole_sequence(public).and_then(|mut rsa| rsa.take(INTEGER));
+        return Some(certified.is_some_and(|certified| certified.0 == modulus.0));
+    }
+    fields.take(OCTET_STRING)?;
+    fields.take(EC_CURVE);
+    let point = fields.take(EC_PUBLIC_KEY).and_then(|mut point| point.take_bits());
+    Some(point.is_none_or(|point| point == public))
 }

@@ -41,10 +41,31 @@ pub(super) fn warn(volume: At<Volume>, check: &mut Check) {
     }
     let keys = volume.config_map().items().iter().chain(volume.secret().items());
     let own = keys.chain(volume.downward_api().items().iter().map(At::cast));
-    let all =
-        own.map(|item| (item.path(), ("", ""))).chain(sources.iter().flat_map(projected_files));
+    let counted = counted_sources(sources, check).into_iter().flat_map(projected_files);
+    let all = own.map(|item| (item.path(), ("", ""))).chain(counted);
     let files = all.enumerate().map(|(position, (at, origin))| File { at, origin, position });
     report(files.filter(|file| !file.path().is_empty()).collect(), check);
+}
+
+/// Some releases take a source without items for the source before it, and so find its files twice.
+fn counted_sources<'a>(
+    sources: At<'a, List<VolumeProjection>>,
+    check: &Check,
+) -> Vec<At<'a, VolumeProjection>> {
+    const REPEATS_THE_LAST_SOURCE: Releases = Releases::between(32, 33);
+    let mut last = None;
+    let counted = sources.iter().filter(|source| source.children().any(Cursor::is_set));
+    counted
+        .filter_map(|source| {
+            let keyed = [source.config_map(), source.secret().cast(), source.downward_api().cast()];
+            let lacks_items = keyed.iter().any(|kind| kind.is_set() && !kind.items().is_present());
+            if lacks_items && check.release_in(REPEATS_THE_LAST_SOURCE) {
+                return last.take();
+            }
+            last = Some(source);
+            last
+        })
+        .collect()
 }
 
 fn projected_files(source: At<VolumeProjection>) -> impl Iterator<Item = (At<Str>, Origin)> {
@@ -86,6 +107,13 @@ fn overlap(later: File, earlier: File, check: &mut Check) {
     if later.position > earlier.position {
         let (own, other, place) =
             (quoted(later.path()), quoted(earlier.path()), earlier.at.location());
+        if later.at.location().to_string() == place.to_string() {
+            let message = format_args!(
+                "the server warns that {own} overlaps itself, because the next source has no items; this is harmless"
+            );
+            check.warn(later.at, message);
+            return;
+        }
         check.warn(
             later.at,
             format_args!("{own} overlaps {other} of {place}; give each file its own path"),

@@ -1,14 +1,14 @@
 //! PEM as Go reads it: text around the blocks is passed over, and so is a malformed block.
 
-use crate::formats::bytes;
+use super::bytes;
 
-pub(super) struct Block<'a> {
+pub(crate) struct Block<'a> {
     pub label: &'a str,
     pub has_headers: bool,
     pub contents: Vec<u8>,
 }
 
-pub(super) fn blocks(text: &str) -> Vec<Block<'_>> {
+pub(crate) fn blocks(text: &str) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
     let mut open = None;
     let (mut has_headers, mut encoded) = (false, String::new());
