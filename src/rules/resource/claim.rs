@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use api::meta_v1::ObjectMeta;
 use api::resource_v1::{
     DeviceClaim, DeviceConstraint, DeviceRequest, DeviceSubRequest, ExactDeviceRequest,
     ResourceClaim, ResourceClaimSpec, ResourceClaimTemplate,
@@ -11,6 +12,7 @@ use api::resource_v1beta1::DeviceRequest as EarlyRequest;
 
 use super::requests::Reading;
 use super::{CLASSIC, classic, identifiers, is_early, limits, requests, selection};
+use crate::cluster::ObjectSource;
 use crate::custom::expression::Age;
 use crate::rules::prelude::*;
 use crate::rules::storage::{csi, metadata, template_metadata};
@@ -60,22 +62,18 @@ impl Kind for ResourceClaim {
         const GENERATED_RULES_CAN_TAKE_OVER: Releases = Releases::between(35, 35);
         const UPDATES_ONLY_COMPARE: Releases = Releases::since(35);
         metadata(claim.metadata(), check);
+        let early = is_early(claim.api_version());
         if let Some(old) = old {
             check.immutable(claim.spec(), old.spec());
+        } else {
+            admin_access(claim.metadata(), claim.spec(), early, check);
         }
         if old.is_none() || !check.release_in(UPDATES_ONLY_COMPARE) {
             let age = if old.is_some() { Age::Stored } else { Age::New };
             let generated = check.release_in(GENERATED_RULES_CAN_TAKE_OVER)
                 && check.enabled(Gate::DeclarativeValidation)
                 && check.enabled(Gate::DeclarativeValidationTakeover);
-            let early = is_early(claim.api_version());
             validate(claim.spec(), Reading { early, age, generated }, check);
-        }
-    }
-
-    fn warn(claim: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        if old.is_none() {
-            admin_access(claim.spec(), is_early(claim.api_version()), check);
         }
     }
 }
@@ -95,18 +93,14 @@ impl Kind for ResourceClaimTemplate {
 
     fn validate(template: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         metadata(template.metadata(), check);
+        let early = is_early(template.api_version());
         if let Some(old) = old {
             check.immutable(template.spec(), old.spec());
+        } else {
+            admin_access(template.metadata(), template.spec().spec(), early, check);
         }
         template_metadata(template.spec().metadata(), check);
-        let early = is_early(template.api_version());
         validate(template.spec().spec(), Reading { early, age: Age::New, generated: false }, check);
-    }
-
-    fn warn(template: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        if old.is_none() {
-            admin_access(template.spec().spec(), is_early(template.api_version()), check);
-        }
     }
 }
 
@@ -194,20 +188,28 @@ fn constraint(constraint: At<DeviceConstraint>, check: &mut Check) {
     }
 }
 
-/// The server looks at the labels of the claim's Namespace, which a single object does not show.
-fn admin_access(spec: Spec, early: bool, check: &mut Check) {
+/// The server looks for a label on the claim's Namespace, which a single object does not show.
+/// Only `default` is known: it starts without the label.
+fn admin_access(metadata: At<ObjectMeta>, spec: Spec, early: bool, check: &mut Check) {
     const NEEDS_A_LABEL: Releases = Releases::since(33);
     const LABEL_IS_UNDER_K8S_IO: Releases = Releases::before(34);
-    let mut exact = spec.devices().requests().iter().filter_map(|one| requests::exact(one, early));
-    if check.release_in(NEEDS_A_LABEL)
-        && let Some(request) = exact.find(|request| request.admin_access().get())
-    {
-        let domain =
-            if check.release_in(LABEL_IS_UNDER_K8S_IO) { "k8s.io" } else { "kubernetes.io" };
-        let label = format_args!("resource.{domain}/admin-access: \"true\"");
-        check.advise(
-            request.admin_access(),
-            format_args!("is refused unless the namespace has the label {label}"),
-        );
+    let exact = spec.devices().requests().iter().map(|one| (one, requests::exact(one, early)));
+    let mut asking = exact.filter_map(|(one, exact)| Some((one, exact?.admin_access())));
+    let Some((request, access)) = asking.find(|(_, access)| access.get()) else { return };
+    if !check.release_in(NEEDS_A_LABEL) {
+        return;
+    }
+    let domain = if check.release_in(LABEL_IS_UNDER_K8S_IO) { "k8s.io" } else { "kubernetes.io" };
+    let need =
+        format_args!("needs a namespace with the label resource.{domain}/admin-access: \"true\"");
+    let in_default = matches!(metadata.namespace().get(), "" | "default");
+    if in_default && check.cluster.object_source == ObjectSource::Manifest {
+        let way_out = "which \"default\" starts without; name such a one in metadata.namespace";
+        let index = request.list_index().unwrap_or_default();
+        check
+            .forbidden(access, format_args!("{need}, {way_out}"))
+            .reported_as(format_args!("spec.devices.requests[{index}].adminAccess"));
+    } else {
+        check.advise(access, need);
     }
 }
