@@ -1,5 +1,7 @@
 # make run     puts the examples, or FILE="a.yaml b.yaml", through the policy module
 # make policy  builds dist/kubeverdict.wasm, and dist/kubeverdict-crds.wasm for custom resources
+# make playground  builds the npm package in dist/npm, and the static site in dist/playground
+# make serve   serves that site on loopback
 # make test    runs every test
 # make lint    checks formatting, lints and types
 
@@ -9,11 +11,13 @@ SETTINGS ?= examples/settings.yaml
 SOURCES := Cargo.toml Cargo.lock $(shell find src -type f)
 RUNNER := cargo run --quiet --locked --package kubeverdict-runner --
 WASM := --locked --target wasm32-unknown-unknown --target-dir target/wasm --no-default-features
+BUILT_MODULE := target/wasm/wasm32-unknown-unknown/wasm/kubeverdict.wasm
+NPM := npm --prefix playground
 CLIPPY := cargo clippy --locked
 
-.PHONY: run policy test lint
+.PHONY: run policy playground serve test lint
 .DELETE_ON_ERROR:
-# Both modules are built at the same path.
+# All modules are built at the same path.
 .NOTPARALLEL:
 
 run: $(MODULE)
@@ -30,18 +34,36 @@ dist/kubeverdict-crds.wasm: FEATURES := policy,crds
 dist/kubeverdict.wasm dist/kubeverdict-crds.wasm: $(SOURCES) metadata.yml
 	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm --features $(FEATURES)
 	@mkdir -p dist
-	$(RUNNER) annotate --metadata metadata.yml --output $@ target/wasm/wasm32-unknown-unknown/wasm/kubeverdict.wasm
+	$(RUNNER) annotate --metadata metadata.yml --output $@ $(BUILT_MODULE)
 
-test: policy
+playground: dist/npm/core.js playground/node_modules
+	$(NPM) run build
+
+serve: playground
+	$(NPM) run serve
+
+dist/npm/core.js: $(SOURCES) $(wildcard playground/package/*)
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm --features web
+	cargo run --quiet --locked --package kubeverdict-bindgen -- $(BUILT_MODULE) dist/npm
+	cp playground/package/* LICENSE dist/npm
+
+playground/node_modules: playground/package-lock.json
+	$(NPM) ci --no-audit --no-fund
+	@touch $@
+
+test: policy playground
 	cargo test --locked --workspace --no-fail-fast
+	$(NPM) test
 
-lint:
+lint: playground/node_modules
 	cargo fmt --all --check
 	$(CLIPPY) --workspace --all-targets --all-features -- -D warnings
 	$(CLIPPY) --no-default-features -- -D warnings
 	$(CLIPPY) --no-default-features --features yaml -- -D warnings
 	$(CLIPPY) --no-default-features --features policy -- -D warnings
 	$(CLIPPY) --no-default-features --features policy,crds -- -D warnings
+	$(CLIPPY) --no-default-features --features web -- -D warnings
+	$(NPM) run lint
 	scripts/python-tool ruff format --check
 	scripts/python-tool ruff check
 	scripts/python-tool mypy

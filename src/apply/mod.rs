@@ -35,22 +35,37 @@ pub(crate) fn apply(
     old: Option<&Object>,
     mode: Option<Mode>,
 ) -> Report {
-    fleet::ask_each(settings, object, &|server, object| match old {
-        Some(old) => update(server, object, old, mode.unwrap_or(Mode::Client)),
-        None => create(server, object, mode),
+    fleet::ask_each(settings, object, &|server, object| {
+        apply_by(server, object, old, mode, &|request| server.answer(request))
     })
 }
 
-fn create(server: Server, object: Object, mode: Option<Mode>) -> Report {
+/// `apply` on one server, where `answer` gets the request that the server would see.
+pub(crate) fn apply_by(
+    server: Server,
+    object: Object,
+    old: Option<&Object>,
+    mode: Option<Mode>,
+    answer: Answer,
+) -> Report {
+    match old {
+        Some(old) => update(server, object, old, mode.unwrap_or(Mode::Client), answer),
+        None => create(server, object, mode, answer),
+    }
+}
+
+type Answer<'a> = &'a dyn Fn(Request) -> Report;
+
+fn create(server: Server, object: Object, mode: Option<Mode>, answer: Answer) -> Report {
     let mut check = Check::new(server.cluster);
     let is_sent = before_sending(&object, mode, &mut check);
     if mode != Some(Mode::Server) {
         nulls::drop_and_report(&object, &mut check);
     }
-    send(server, Request::create(object), is_sent, check)
+    send(answer, Request::create(object), is_sent, check)
 }
 
-fn update(server: Server, object: Object, old: &Object, mode: Mode) -> Report {
+fn update(server: Server, object: Object, old: &Object, mode: Mode, answer: Answer) -> Report {
     let mut check = Check::new(server.cluster);
     let stored = Stored::after(old, &object, server, &mut check);
     let fresh = stored.is_doubtful.then(|| object.clone());
@@ -59,11 +74,11 @@ fn update(server: Server, object: Object, old: &Object, mode: Mode) -> Report {
     if mode == Mode::Client {
         drop_nulls(&object);
     }
-    let mut report = send(server, Request::update(object, stored.live), is_sent, check);
+    let mut report = send(answer, Request::update(object, stored.live), is_sent, check);
     report.errors.iter_mut().for_each(|error| blame_kept_value(error, &kept, mode));
 
     let Some(fresh) = fresh.filter(|_| !report.allowed) else { return report };
-    let mut report = create(server, fresh, Some(mode));
+    let mut report = create(server, fresh, Some(mode), answer);
     let message = "was judged as a new object, since this server would refuse its earlier form";
     report.advice.push(Finding::new(String::new(), message.into(), Default::default()));
     report
@@ -89,9 +104,9 @@ fn before_sending(object: &Object, mode: Option<Mode>, check: &mut Check) -> boo
 }
 
 /// Adds what kubectl found to the server's answer. Both count, so that one run shows all faults.
-fn send(server: Server, mut request: Request, is_sent: bool, check: Check) -> Report {
+fn send(answer: Answer, mut request: Request, is_sent: bool, check: Check) -> Report {
     request.object.take_if(|_| !is_sent);
-    let mut report = server.answer(request);
+    let mut report = answer(request);
     report.checked |= check.has_errors();
     report.allowed &= !check.has_errors();
     report.errors.extend(check.errors);

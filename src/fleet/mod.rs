@@ -35,7 +35,7 @@ pub(crate) fn ask_each<Question: Clone>(
             report: ask(Server { cluster: &target.cluster, definitions }, question.clone()),
         }
     });
-    let only = Server { cluster: &settings.cluster, definitions: shared };
+    let only = Server::first_of(settings);
     merge::combine(answers.collect()).unwrap_or_else(|| ask(only, question)).shortened()
 }
 
@@ -45,7 +45,12 @@ pub(crate) struct Server<'a> {
     definitions: &'a Definitions,
 }
 
-impl Server<'_> {
+impl<'a> Server<'a> {
+    /// The only server of the settings, or the first target's with the shared definitions.
+    pub fn first_of(settings: &'a Settings) -> Self {
+        Self { cluster: &settings.cluster, definitions: &settings.definitions }
+    }
+
     pub fn answer(self, request: Request) -> Report {
         match self.cluster.object_source {
             ObjectSource::Manifest => self.judge(&request),

@@ -3,7 +3,7 @@
 use crate::cluster::gates::History;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(clippy::upper_case_acronyms)]
+#[allow(non_camel_case_types, clippy::upper_case_acronyms)]
 pub(crate) enum Gate {
     APIListChunking,
     APIPriorityAndFairness,

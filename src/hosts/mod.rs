@@ -4,3 +4,5 @@
 pub mod cli;
 mod payload;
 pub mod policy;
+#[cfg(feature = "web")]
+mod web;

@@ -3,6 +3,7 @@
 
 mod foreign;
 mod lists;
+pub(crate) mod pairing;
 mod place;
 mod secrets;
 mod stream;

@@ -50,7 +50,7 @@ pub(crate) fn selector<'c>(
     })
 }
 
-pub(crate) fn selector_requirement(
+fn selector_requirement(
     requirement: At<LabelSelectorRequirement>,
     any_value: bool,
     check: &mut Check,

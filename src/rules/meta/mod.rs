@@ -4,5 +4,5 @@ mod labels;
 mod object;
 pub(crate) mod system;
 
-pub(crate) use labels::{annotations, labels, selector, selector_requirement, selects};
+pub(crate) use labels::{annotations, labels, selector, selects};
 pub(crate) use object::{finalizers_have_domains, validate};

@@ -23,7 +23,7 @@ pub fn file() -> Result<String> {
     Ok(format!(
         "use crate::cluster::gates::History;\n\n\
          #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]\n\
-         #[allow(clippy::upper_case_acronyms)]\n\
+         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]\n\
          pub(crate) enum Gate {{\n{variants}}}\n\n\
          /// In the order of `Gate`, which is by name.\n\
          pub(crate) static HISTORY: &[History] = &[\n{}];\n",

@@ -10,10 +10,7 @@ use std::sync::OnceLock;
 use super::input::{self, Input};
 use crate::Object;
 use crate::manifest::Foreign;
-use crate::schema::{Resource, group_of};
-
-/// Group, kind, namespace and name.
-type Key = [String; 4];
+use crate::manifest::pairing::{Key, key};
 
 #[derive(Default)]
 pub(super) struct Earlier {
@@ -81,17 +78,6 @@ impl Earlier {
         };
         self.today.get(path).is_some_and(|keys| keys.get_or_init(read).contains(wanted))
     }
-}
-
-fn key(object: &Object) -> Option<Key> {
-    let resource = Resource::find(object.api_version(), object.kind());
-    let namespace = match object.namespace() {
-        _ if resource.is_some_and(|resource| !resource.namespaced) => "",
-        "default" => "",
-        other => other,
-    };
-    let parts = [group_of(object.api_version()), object.kind(), namespace, object.name()];
-    (!object.name().is_empty()).then(|| parts.map(String::from))
 }
 
 /// How many parts two paths end with in common.

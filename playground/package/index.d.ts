@@ -1,0 +1,121 @@
+/** Which server's verdict is wanted. An unknown key, release or gate is an error. */
+export interface Settings {
+  /** Such as "1.34" or "v1.34.2". The default is the newest verified release. */
+  kubernetesVersion?: string;
+  /** A map, or the flag's own "A=true,B=false". */
+  featureGates?: Record<string, boolean> | string;
+  runtimeConfig?: Record<string, boolean> | string;
+  /** Without these, nothing that depends on the cluster's ranges is refused. */
+  serviceClusterIPRanges?: string[] | string;
+  serviceNodePortRange?: string;
+  allowPrivileged?: boolean;
+  fieldValidation?: "Strict" | "Warn" | "Ignore";
+  droppedFields?: "warn" | "reject";
+  objectSource?: "Manifest" | "Cluster";
+  customResourceDefinitions?: object[];
+  /** Named overrides of the keys above. An object must pass on each. */
+  targets?: Record<string, Omit<Settings, "targets">>;
+}
+
+/** Of an AdmissionRequest, only these parts are read. */
+export interface Request {
+  operation: "CREATE" | "UPDATE" | "DELETE" | "CONNECT";
+  object?: object;
+  oldObject?: object;
+  subResource?: string;
+}
+
+export interface Finding {
+  /** The path as the server gives it. */
+  field: string;
+  /** The server's reason, such as "FieldValueInvalid". Errors have one. */
+  reason?: string;
+  /** The gate that is off, for a field dropped because of one. */
+  gate?: string;
+  message: string;
+  targets?: string[];
+}
+
+export interface Report {
+  allowed: boolean;
+  /** False where there are no rules for the kind. The object is then not known to be valid. */
+  checked: boolean;
+  errors: Finding[];
+  warnings: Finding[];
+  dropped: Finding[];
+  advice: Finding[];
+  /** How many findings are left out. */
+  omitted?: number;
+  /** No server of this release has confirmed the rules of this kind. */
+  approximate?: boolean;
+}
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type Severity = "error" | "warning" | "dropped" | "advice" | "unchecked";
+export type Status = "accepted" | "refused" | "unchecked" | "unreadable";
+
+/** Lines and columns count from 1, columns in code points. */
+export interface PlacedFinding extends Finding {
+  severity: Severity;
+  line: number;
+  column: number;
+  endColumn: number;
+}
+
+/** The verdict on one document, or on one item of a List. */
+export interface Verdict {
+  status: Status;
+  /** Missing if the document is unreadable. */
+  identity?: { apiVersion: string; kind: string; namespace: string; name: string };
+  line: number;
+  /** Whether it was judged as a change of an object in `old`. */
+  update: boolean;
+  findings: PlacedFinding[];
+  omitted: number;
+  approximate: boolean;
+  /** With the option `stored`, if accepted: the object as written, and as the server would hold it. */
+  sent?: Json;
+  stored?: Json;
+}
+
+export interface ManifestOptions {
+  settings?: Settings;
+  /** An earlier manifest. An object that it has too is judged as `kubectl apply` would change it. */
+  old?: string;
+  /** Also return what the server would store. With targets, the first one is the server. */
+  stored?: boolean;
+}
+
+export interface Release {
+  version: string;
+  /** Whether real servers have confirmed the rules of every kind. */
+  verified: boolean;
+  default: boolean;
+}
+
+export interface Gate {
+  name: string;
+  stage: "Alpha" | "Beta" | "GA" | "Deprecated";
+  default: boolean;
+  locked: boolean;
+  enabled: boolean;
+  /** What it guards, such as "PodSpec.hostUsers". */
+  fields: string[];
+}
+
+/** One request, as `kubeverdict review` answers it. Throws on bad settings or a malformed request. */
+export function validate(payload: { settings?: Settings; request: Request }): Report;
+
+/**
+ * Each object of YAML or JSON text, as `kubeverdict check` judges it. CustomResourceDefinitions in
+ * the text define their kinds. Throws on bad settings, or if `old` cannot be read.
+ */
+export function validateManifest(text: string, options?: ManifestOptions): Verdict[];
+
+export function validateSettings(settings: unknown): { valid: boolean; message?: string };
+
+/** Oldest first. */
+export function releases(): Release[];
+
+/** The gates that can change a verdict under these settings. Throws on bad settings. */
+export function gates(settings?: Settings): Gate[];

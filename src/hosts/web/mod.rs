@@ -1,0 +1,69 @@
+//! The npm package's functions. `playground/package/index.d.ts` describes them.
+
+mod verdicts;
+
+use js_sys::{JSON, Reflect};
+use serde::Serialize;
+use serde_json::json;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
+
+use super::payload::Payload;
+use crate::cluster::Release;
+use crate::rules::{gate_listing, is_verified};
+use crate::{Error, Settings, admit};
+
+#[wasm_bindgen]
+pub fn validate(payload: &JsValue) -> Result<JsValue, JsError> {
+    let text = json_text(payload)?;
+    let payload = Payload::parse(text.as_bytes())?;
+    to_js(&admit(&Settings::from_json(payload.settings)?, payload.request))
+}
+
+#[wasm_bindgen(js_name = validateManifest)]
+pub fn validate_manifest(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
+    let text = text.as_string().ok_or_else(|| JsError::new("the manifest must be a string"))?;
+    let option = |name: &str| Reflect::get(options, &name.into()).unwrap_or_default();
+    let (settings, old) = (settings(&option("settings"))?, option("old").as_string());
+    to_js(&verdicts::of(&text, old.as_deref(), settings, option("stored").is_truthy())?)
+}
+
+#[wasm_bindgen(js_name = validateSettings)]
+pub fn validate_settings(value: &JsValue) -> Result<JsValue, JsError> {
+    to_js(&match settings(value) {
+        Ok(_) => json!({"valid": true}),
+        Err(error) => json!({"valid": false, "message": error.to_string()}),
+    })
+}
+
+#[wasm_bindgen]
+pub fn releases() -> Result<JsValue, JsError> {
+    let releases = Release::all().map(|release| {
+        json!({
+            "version": release.to_string(),
+            "verified": is_verified("Pod", release),
+            "default": release == Release::NEWEST_VERIFIED,
+        })
+    });
+    to_js(&releases.collect::<Vec<_>>())
+}
+
+#[wasm_bindgen]
+pub fn gates(value: &JsValue) -> Result<JsValue, JsError> {
+    to_js(&gate_listing(&settings(value)?.cluster))
+}
+
+fn settings(value: &JsValue) -> Result<Settings, Error> {
+    Settings::from_json(&json_text(value)?)
+}
+
+/// Input goes by way of JSON, so that it has the same readers and limits as in the other hosts.
+fn json_text(value: &JsValue) -> Result<String, Error> {
+    let text = JSON::stringify(value)
+        .map_err(|_| Error::Input("the argument cannot be written as JSON".into()))?;
+    Ok(text.as_string().unwrap_or_else(|| "null".into()))
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
+}
