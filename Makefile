@@ -1,9 +1,10 @@
-# make run     puts the examples, or FILE="a.yaml b.yaml", through the policy module
-# make policy  builds dist/kubeverdict.wasm, and dist/kubeverdict-crds.wasm for custom resources
+# make run         puts the examples, or FILE="a.yaml b.yaml", through the policy module
+# make policy      builds dist/kubeverdict.wasm, and dist/kubeverdict-crds.wasm for custom resources
 # make playground  builds the npm package in dist/npm, and the static site in dist/playground
-# make serve   serves that site on loopback
-# make test    runs every test
-# make lint    checks formatting, lints and types
+# make serve       serves that site on loopback
+# make docs        rewrites docs/kinds.md
+# make test        runs every test
+# make lint        checks formatting, lints and types
 
 MODULE ?= dist/kubeverdict.wasm
 SETTINGS ?= examples/settings.yaml
@@ -15,7 +16,7 @@ BUILT_MODULE := target/wasm/wasm32-unknown-unknown/wasm/kubeverdict.wasm
 NPM := npm --prefix playground
 CLIPPY := cargo clippy --locked
 
-.PHONY: run policy playground serve test lint
+.PHONY: run policy playground serve docs test lint
 .DELETE_ON_ERROR:
 # All modules are built at the same path.
 .NOTPARALLEL:
@@ -50,6 +51,10 @@ dist/npm/core.js: $(SOURCES) $(wildcard playground/package/*)
 playground/node_modules: playground/package-lock.json
 	$(NPM) ci --no-audit --no-fund
 	@touch $@
+
+docs:
+	cargo build --locked
+	conformance/kinds.py target/debug/kubeverdict > docs/kinds.md
 
 test: policy playground
 	cargo test --locked --workspace --no-fail-fast

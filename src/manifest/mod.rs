@@ -15,7 +15,9 @@ pub(crate) use foreign::Foreign;
 use place::Locator;
 pub(crate) use place::Place;
 pub(crate) use stream::read;
-pub(crate) use verdict::{Diagnostic, Identity, Severity, Status, Verdict, examine};
+pub(crate) use verdict::{Diagnostic, Identity, Status, examine};
+#[cfg(feature = "cli")]
+pub(crate) use verdict::{Severity, Verdict};
 
 pub(crate) use crate::document::yaml::Remark;
 use crate::{Error, Object, apply};
