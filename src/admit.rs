@@ -59,6 +59,9 @@ fn run(object: &Object, old: Option<&Object>, subresource: &str, check: &mut Che
     let old = old.map(|old| read_stored(old, resource, stages, check.cluster));
     if stages.is_stored() {
         meta::system::prepare(metadata(root), old.map(metadata), resource.namespaced, check);
+        if old.is_none() {
+            meta::system::start_generation(metadata(root), stages.kind(), check);
+        }
     }
     match old {
         Some(old) if on_status => write_status(root, old, stages, check),

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::{Check, Found};
-use crate::document::Cursor;
+use crate::document::{Cursor, Raw};
 use crate::formats::{Format, names};
 use crate::view::{At, Int, IntOrStr, IntOrString, List, Str};
 use crate::wording::{did_you_mean, listed, quoted};
@@ -68,7 +68,12 @@ impl Check<'_> {
 
     /// Invalid, unless the value has the format. An unset value is checked as `""`.
     pub fn format(&mut self, at: At<Str>, format: Format) -> Found<'_> {
-        self.text_format(*at, at.get(), format)
+        match (at.get(), at.is_present()) {
+            ("", _) if format("").is_ok() => self.group(|_| {}),
+            ("", false) => self.invalid(at, "must be set"),
+            ("", true) => self.invalid(at, "is empty; give it a value"),
+            (text, _) => self.text_format(*at, text, format),
+        }
     }
 
     /// `format`, if the field is set.
@@ -184,7 +189,8 @@ impl Check<'_> {
         })
     }
 
-    /// Invalid, if the value differs from the old one. The message names the part that changed.
+    /// Invalid, if the value differs from the old one. The message names the part that changed,
+    /// and quotes the old value only if `old` itself is a string or number.
     #[inline]
     pub fn immutable<T>(&mut self, new: At<T>, old: At<T>) -> Found<'_> {
         self.unchanged(*new, *old)
@@ -195,7 +201,13 @@ impl Check<'_> {
         let Some(changed) = new.first_difference(old, &[]) else { return self.group(|_| {}) };
         let (whole, part) = (new.location().to_string(), changed.location().to_string());
         if whole == part {
-            return self.invalid(new, format_args!("cannot be changed; {WAY_OUT}"));
+            let stored = match old.raw() {
+                _ if !old.is_set() => ", and is not set in the stored object".into(),
+                Raw::Text(text) => format!(" from {}", quoted(text)),
+                Raw::Int(number) => format!(" from {number}"),
+                _ => String::new(),
+            };
+            return self.invalid(new, format_args!("cannot be changed{stored}; {WAY_OUT}"));
         }
         self.invalid(changed, format_args!("cannot be changed, but {part} differs; {WAY_OUT}"))
             .reported_as(whole)

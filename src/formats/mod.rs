@@ -10,6 +10,8 @@ pub(crate) mod pem;
 pub(crate) mod quantity;
 pub(crate) mod time;
 pub(crate) mod time_zone;
+pub(crate) mod url;
+pub(crate) mod x509;
 
 /// The flaw continues a sentence that starts with the value: "has an uppercase letter; …".
 pub(crate) type Format = fn(&str) -> Result<(), String>;

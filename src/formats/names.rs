@@ -110,6 +110,21 @@ pub(crate) fn domain_and_path(text: &str) -> Result<(), String> {
     only(path, allowed, "the characters of a URL's path")
 }
 
+/// A name as in C or CEL.
+pub(crate) fn identifier(text: &str) -> Result<(), String> {
+    let allowed = |character: char| character.is_ascii_alphanumeric() || character == '_';
+    only(text, allowed, "letters, digits and '_'")?;
+    if text.starts_with(|first: char| first.is_ascii_digit()) {
+        return Err("starts with a digit; it must start with a letter or '_'".into());
+    }
+    Ok(())
+}
+
+/// One character for each, as in Go: `İ` becomes a plain `i`.
+pub(crate) fn lowercase(text: &str) -> String {
+    text.chars().filter_map(|character| character.to_lowercase().next()).collect()
+}
+
 /// An IANA service name, as a container's port has.
 pub(crate) fn port_name(text: &str) -> Result<(), String> {
     if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {

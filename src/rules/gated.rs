@@ -10,22 +10,34 @@ use crate::schema::FieldId;
 pub(crate) struct Gated {
     pub gate: Gate,
     pub field: FieldId,
-    /// False where the gate changes a rule about the field, and nothing is dropped by this row.
-    pub drops: bool,
+    effect: Effect,
     releases: Releases,
     applies: fn(Cursor) -> bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Drop,
+    /// The field stays, and once stored it keeps the gate's other fields too.
+    Keep,
+    Rule,
 }
 
 impl Gated {
     /// With the gate off the field is dropped, unless the old object uses a field of that gate.
     pub const fn field(gate: Gate, field: FieldId) -> Self {
-        Self { gate, field, drops: true, releases: Releases::since(18), applies: |_| true }
+        Self { gate, field, effect: Effect::Drop, releases: Releases::since(18), applies: |_| true }
     }
 
     /// The gate changes a rule about the field, or a rule drops it in its own way. The row only
     /// lists the gate for users.
     pub const fn rule(gate: Gate, field: FieldId) -> Self {
-        Self { drops: false, ..Self::field(gate, field) }
+        Self { effect: Effect::Rule, ..Self::field(gate, field) }
+    }
+
+    /// The server forgets to drop the field, but takes it as a use of the gate.
+    pub const fn kept(gate: Gate, field: FieldId) -> Self {
+        Self { effect: Effect::Keep, ..Self::field(gate, field) }
     }
 
     /// Only those occurrences of the field count for which `applies` holds.
@@ -56,7 +68,8 @@ pub(crate) fn drop_disabled(
 ) {
     let rows = tables.iter().copied().flatten();
     let mut off: Vec<&Gated> = rows
-        .filter(|row| row.drops && check.release_in(row.releases) && !check.enabled(row.gate))
+        .filter(|row| row.effect != Effect::Rule)
+        .filter(|row| check.release_in(row.releases) && !check.enabled(row.gate))
         .collect();
     if let Some(old) = old.filter(|_| !off.is_empty()) {
         old.visit_descendants(&mut |node| {
@@ -65,6 +78,7 @@ pub(crate) fn drop_disabled(
             }
         });
     }
+    off.retain(|row| row.effect == Effect::Drop);
     if !off.is_empty() {
         new.visit_descendants(&mut |node| {
             if let Some(row) = off.iter().find(|row| row.covers(node)) {

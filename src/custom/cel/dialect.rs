@@ -61,8 +61,7 @@ impl Dialect {
         let none = Self {
             libraries: 0,
             keywords_name_fields: check.release_in(KEYWORDS_NAME_FIELDS),
-            shares_devices: check.enabled(Gate::DRAConsumableCapacity)
-                && check.release_in(Releases::since(35)),
+            shares_devices: check.enabled(Gate::DRAConsumableCapacity),
         };
         INTRODUCED.iter().fold(none, |dialect, (library, releases)| {
             let is_on =

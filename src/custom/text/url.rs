@@ -1,7 +1,7 @@
 //! URLs as Go reads them in the first line of an HTTP request: absolute, or an absolute path.
 
 use crate::cluster::Release;
-use crate::rules::admission::url::parse;
+use crate::formats::url::parse;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Url {

@@ -42,14 +42,19 @@ fn validate(
     role_kinds: &[&str],
     check: &mut Check,
 ) {
-    meta::validate(binding.metadata(), names::path_segment, check);
-    meta::finalizers_have_domains(binding.metadata(), check);
+    super::rbac_metadata(binding.metadata(), check);
     let role = binding.role_ref();
     check.one_of(role.api_group(), &[RBAC]);
     check.one_of(role.kind(), role_kinds);
     check.required_format(role.name(), names::path_segment);
     if let Some(old) = old {
-        check.immutable(role, old.role_ref());
+        let stored = old.role_ref();
+        let found = check.group(|check| {
+            check.immutable(role.api_group(), stored.api_group());
+            check.immutable(role.kind(), stored.kind());
+            check.immutable(role.name(), stored.name());
+        });
+        found.reported_at(role);
     }
     for one in binding.subjects() {
         subject(one, check);

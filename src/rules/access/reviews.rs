@@ -122,14 +122,14 @@ fn action(spec: At<SubjectAccessReviewSpec>, check: &mut Check) {
         one_form(fields.raw_selector(), *fields.requirements(), check);
         for term in fields.requirements() {
             check.required(term.key());
-            values_fit_operator(term.operator(), term.values(), check);
+            meta::values_fit_operator(term.operator(), term.values(), check);
         }
     }
     if let Some(labels) = resource.label_selector().if_set() {
         one_form(labels.raw_selector(), *labels.requirements(), check);
         for term in labels.requirements() {
             check.format(term.key(), names::qualified_name);
-            values_fit_operator(term.operator(), term.values(), check);
+            meta::values_fit_operator(term.operator(), term.values(), check);
             for value in term.values() {
                 check.format(value, names::label_value);
             }
@@ -142,18 +142,5 @@ fn one_form(raw: At<Str>, requirements: Cursor, check: &mut Check) {
         check.required_because(requirements, "a selector needs requirements or rawSelector");
     } else if requirements.is_set() {
         check.invalid(raw, "cannot be set together with requirements; keep one");
-    }
-}
-
-/// An unknown operator passes, since a newer client may have sent it.
-fn values_fit_operator(operator: At<Str>, values: At<List<Str>>, check: &mut Check) {
-    match operator.get() {
-        name @ ("In" | "NotIn") => {
-            check.required_because(values, format_args!("{name} needs at least one value"));
-        }
-        name @ ("Exists" | "DoesNotExist") => {
-            check.unset_because(values, format_args!("{name} takes no values"));
-        }
-        _ => {}
     }
 }

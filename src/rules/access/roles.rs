@@ -7,8 +7,7 @@ use crate::rules::prelude::*;
 
 impl Kind for Role {
     fn validate(role: At<Self>, _old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(role.metadata(), names::path_segment, check);
-        meta::finalizers_have_domains(role.metadata(), check);
+        super::rbac_metadata(role.metadata(), check);
         for rule in role.rules() {
             if rule.non_resource_urls().is_set() {
                 check.invalid(
@@ -23,8 +22,7 @@ impl Kind for Role {
 
 impl Kind for ClusterRole {
     fn validate(role: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(role.metadata(), names::path_segment, check);
-        meta::finalizers_have_domains(role.metadata(), check);
+        super::rbac_metadata(role.metadata(), check);
         for rule in role.rules() {
             policy_rule(rule, check);
         }

@@ -2,7 +2,7 @@
 
 use api::admissionregistration_v1::{ServiceReference, WebhookClientConfig};
 
-use super::url;
+use crate::formats::url;
 use crate::rules::prelude::*;
 
 pub(crate) fn client_config(config: At<WebhookClientConfig>, check: &mut Check) {

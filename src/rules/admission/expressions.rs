@@ -75,7 +75,14 @@ impl<'a> Expressions<'a> {
         }
     }
 
-    pub fn validation(&self, validation: At<Validation>, check: &mut Check) {
+    pub fn validations(&self, validations: At<List<Validation>>, check: &mut Check) {
+        let for_messages = self.scope.without_authorizer();
+        for validation in validations {
+            self.validation(validation, &for_messages, check);
+        }
+    }
+
+    fn validation(&self, validation: At<Validation>, for_messages: &Scope, check: &mut Check) {
         const REASONS: &[&str] = &["Invalid", "Forbidden", "RequestEntityTooLarge"];
         let (message, computed) = (validation.message(), validation.message_expression());
         self.compile(validation.expression(), Wanted::Bool, check);
@@ -84,12 +91,7 @@ impl<'a> Expressions<'a> {
             check.invalid(text, "has only white space; fill it in or remove it");
         }
         if !is_blank(computed) {
-            self.scope.without_authorizer().check(
-                computed,
-                Wanted::Text,
-                self.age(computed),
-                check,
-            );
+            for_messages.check(computed, Wanted::Text, self.age(computed), check);
         }
         if message.get().trim().contains(['\n', '\r']) {
             check.invalid(message, "has a line break; write it on one line");
@@ -152,11 +154,7 @@ fn is_given(expression: At<Str>, check: &mut Check) -> bool {
 }
 
 fn identifier(name: &str) -> Result<(), String> {
-    let allowed = |character: char| character.is_ascii_alphanumeric() || character == '_';
-    names::only(name, allowed, "letters, digits and '_'")?;
-    if name.starts_with(|first: char| first.is_ascii_digit()) {
-        return Err("starts with a digit; it must start with a letter or '_'".into());
-    }
+    names::identifier(name)?;
     if RESERVED_WORDS.split(' ').any(|word| word == name) {
         return Err("is a reserved word in CEL; choose another name".into());
     }

@@ -7,7 +7,6 @@ mod expressions;
 mod matching;
 mod policies;
 mod storage_version;
-pub(crate) mod url;
 mod webhooks;
 
 use api::admissionregistration_v1::{
@@ -44,9 +43,6 @@ const STATIC_NAMES: &[Gated] =
 fn metadata(metadata: At<ObjectMeta>, is_create: bool, check: &mut Check) {
     const RESERVES_STATIC_NAMES: Releases = Releases::since(36);
     const RESERVED: &str = "ends in \".static.k8s.io\", which is reserved for what the server loads from its own files";
-    if is_create {
-        metadata.generation().set(1);
-    }
     meta::validate(metadata, names::dns_subdomain, check);
     let name = metadata.name();
     if name.get().ends_with(".static.k8s.io") && check.release_in(RESERVES_STATIC_NAMES) {

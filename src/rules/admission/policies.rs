@@ -27,9 +27,7 @@ impl Kind for ValidatingAdmissionPolicy {
                 check.missing(list, "a policy needs validations or auditAnnotations");
             }
         }
-        for validation in spec.validations() {
-            expressions.validation(validation, check);
-        }
+        expressions.validations(spec.validations(), check);
         let name = policy.metadata().name().get();
         expressions.audit_annotations(spec.audit_annotations(), name, check);
     }

@@ -9,8 +9,7 @@ use crate::rules::prelude::*;
 impl Kind for StorageVersion {
     fn validate(version: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         if old.is_none() {
-            meta::validate(version.metadata(), group_and_resource, check);
-            meta::finalizers_have_domains(version.metadata(), check);
+            meta::standard(version.metadata(), group_and_resource, check);
         }
     }
 }
@@ -28,8 +27,7 @@ impl Kind for StorageVersionMigration {
 
     fn validate(migration: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (spec, old) = (migration.spec(), old.map(|old| old.spec()));
-        meta::validate(migration.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(migration.metadata(), check);
+        meta::standard(migration.metadata(), names::dns_subdomain, check);
         if migration.api_version().get().ends_with("/v1alpha1") {
             alpha_resource(spec.resource().cast(), old.map(|old| old.resource().cast()), check);
         } else {

@@ -15,16 +15,9 @@ impl Kind for FlowSchema {
         schema.spec().matching_precedence().default_to(1000);
     }
 
-    fn prepare(schema: At<Self>, old: Option<At<Self>>, _check: &mut Check) {
-        if old.is_none() {
-            schema.metadata().generation().set(1);
-        }
-    }
-
     fn validate(schema: At<Self>, _old: Option<At<Self>>, check: &mut Check) {
         let spec = schema.spec();
-        meta::validate(schema.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(schema.metadata(), check);
+        meta::standard(schema.metadata(), names::dns_subdomain, check);
         precedence(schema, check);
         if let Some(method) = spec.distinguisher_method().if_set() {
             check.one_of(method.type_(), &["ByUser", "ByNamespace"]);

@@ -40,16 +40,9 @@ impl Kind for PriorityLevelConfiguration {
         }
     }
 
-    fn prepare(level: At<Self>, old: Option<At<Self>>, _check: &mut Check) {
-        if old.is_none() {
-            level.metadata().generation().set(1);
-        }
-    }
-
     fn validate(level: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (metadata, kind) = (level.metadata(), level.spec().type_());
-        meta::validate(metadata, names::dns_subdomain, check);
-        meta::finalizers_have_domains(metadata, check);
+        meta::standard(metadata, names::dns_subdomain, check);
         reserved_annotation(metadata.annotations(), check);
         type_name(kind, &["Limited", "Exempt"], check);
         match (metadata.name() == mandatory::EXEMPT, kind == "Exempt") {

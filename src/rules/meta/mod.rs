@@ -4,5 +4,5 @@ mod labels;
 mod object;
 pub(crate) mod system;
 
-pub(crate) use labels::{annotations, labels, selector, selects};
-pub(crate) use object::{finalizers_have_domains, validate};
+pub(crate) use labels::{annotations, labels, selector, selects, values_fit_operator};
+pub(crate) use object::{finalizers_have_domains, named_once, standard, validate};

@@ -22,6 +22,20 @@ pub(crate) fn validate(metadata: At<ObjectMeta>, name_format: Format, check: &mu
     finalizers(metadata.finalizers(), check);
 }
 
+/// `validate`, for the many kinds that also want a domain in each finalizer.
+pub(crate) fn standard(metadata: At<ObjectMeta>, name_format: Format, check: &mut Check) {
+    validate(metadata, name_format, check);
+    finalizers_have_domains(metadata, check);
+}
+
+/// `standard`, for a kind whose updates do not check `name` and `generateName` again.
+pub(crate) fn named_once(metadata: At<ObjectMeta>, is_create: bool, check: &mut Check) {
+    if is_create {
+        validate(metadata, names::dns_subdomain, check);
+    }
+    finalizers_have_domains(metadata, check);
+}
+
 fn name(metadata: At<ObjectMeta>, format: Format, check: &mut Check) {
     let (name, prefix) = (metadata.name(), metadata.generate_name());
     if let Some(text) = prefix.opt() {

@@ -38,6 +38,23 @@ fn prepare_create(metadata: At<ObjectMeta>) {
     }
 }
 
+/// The server counts the generations of these kinds from 1, whatever a new object says.
+pub(crate) fn start_generation(metadata: At<ObjectMeta>, kind: &str, check: &Check) {
+    const COUNTS_PODS: Releases = Releases::since(33);
+    const COUNTED: &str = "CronJob DaemonSet Deployment DeviceClass DeviceTaintRule EndpointSlice \
+        FlowSchema Ingress IngressClass Job MutatingAdmissionPolicy MutatingAdmissionPolicyBinding \
+        MutatingWebhookConfiguration NetworkPolicy PodDisruptionBudget PodTemplate PriorityClass \
+        PriorityLevelConfiguration ReplicaSet ReplicationController ResourceSlice StatefulSet \
+        ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration";
+    let is_counted = || match kind {
+        "Pod" => check.release_in(COUNTS_PODS),
+        _ => COUNTED.split(' ').any(|counted| counted == kind),
+    };
+    if metadata.generation().is_set() && is_counted() {
+        metadata.generation().set(1);
+    }
+}
+
 fn carry_over(metadata: At<ObjectMeta>, old: At<ObjectMeta>, namespaced: bool) {
     metadata.generation().assign(old.generation());
     metadata.creation_timestamp().assign(old.creation_timestamp());

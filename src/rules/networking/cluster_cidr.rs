@@ -10,8 +10,7 @@ const FEWEST_HOST_BITS: i64 = 4;
 
 impl Kind for ClusterCIDR {
     fn validate(object: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(object.metadata(), names::dns_label, check);
-        meta::finalizers_have_domains(object.metadata(), check);
+        meta::standard(object.metadata(), names::dns_label, check);
         let spec = object.spec();
         if let Some(selector) = spec.node_selector().if_set() {
             node_selector::validate(selector, true, check);

@@ -44,8 +44,7 @@ impl Kind for EndpointSlice {
     }
 
     fn validate(slice: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(slice.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(slice.metadata(), check);
+        meta::standard(slice.metadata(), names::dns_subdomain, check);
         check.required_one_of(slice.address_type(), &["IPv4", "IPv6", "FQDN"]);
         if let Some(old) = old {
             check.immutable(slice.address_type(), old.address_type());

@@ -21,8 +21,7 @@ impl Kind for Endpoints {
     }
 
     fn validate(endpoints: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(endpoints.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(endpoints.metadata(), check);
+        meta::standard(endpoints.metadata(), names::dns_subdomain, check);
         if check.release_in(KEEPS_STORED_ENDPOINTS)
             && old.is_some_and(|old| endpoints.subsets().same_as(old.subsets()))
         {

@@ -5,6 +5,9 @@ use crate::formats::{ip, names};
 /// A host name, whose first part may be `*`.
 pub(super) fn host_or_wildcard(text: &str) -> Result<(), String> {
     let domain = text.strip_prefix("*.").unwrap_or(text);
+    if text == "*" {
+        return Err("needs a domain, as in \"*.example.com\"; for any host, leave it out".into());
+    }
     if domain.contains('*') {
         return Err("has a '*' that is not the whole first part, as in \"*.example.com\"".into());
     }

@@ -27,8 +27,7 @@ impl Kind for Ingress {
     }
 
     fn validate(ingress: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(ingress.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(ingress.metadata(), check);
+        meta::standard(ingress.metadata(), names::dns_subdomain, check);
         let (spec, old_spec) = (ingress.spec(), old.map(|old| old.spec()));
         let service_name = service_name_format(old_spec, check);
         match default_backend(spec) {

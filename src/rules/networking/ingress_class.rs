@@ -23,8 +23,7 @@ impl Kind for IngressClass {
     }
 
     fn validate(class: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(class.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(class.metadata(), check);
+        meta::standard(class.metadata(), names::dns_subdomain, check);
         let controller = class.spec().controller();
         check.max_length(controller, LONGEST_CONTROLLER);
         check.required_format(controller, names::domain_and_path);

@@ -23,8 +23,7 @@ impl Kind for IPAddress {
         } else {
             ip::canonical_address
         };
-        meta::validate(address.metadata(), format, check);
-        meta::finalizers_have_domains(address.metadata(), check);
+        meta::standard(address.metadata(), format, check);
         let parent = address.spec().parent_ref();
         if check.required_because(parent, "must name the object that has the address").passed() {
             check.optional_format(parent.group(), names::dns_subdomain);

@@ -19,8 +19,7 @@ impl Kind for NetworkPolicy {
 
     fn validate(policy: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         const KEEPS_STORED_CIDRS: Releases = Releases::since(36);
-        meta::validate(policy.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(policy.metadata(), check);
+        meta::standard(policy.metadata(), names::dns_subdomain, check);
         let (spec, old) = (policy.spec(), old.map(|old| old.spec()));
         let any_value = old.is_some_and(|old| {
             meta::selector(old.pod_selector(), false, &mut Check::new(check.cluster)).failed()

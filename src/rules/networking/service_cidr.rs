@@ -13,8 +13,8 @@ const MAY_GAIN_A_FAMILY: Releases = Releases::since(33);
 
 impl Kind for ServiceCIDR {
     fn validate(object: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(object.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(object.metadata(), check);
+        let checks_names = old.is_none() || !check.release_in(MAY_GAIN_A_FAMILY);
+        meta::named_once(object.metadata(), checks_names, check);
         let cidrs = object.spec().cidrs();
         match old.map(|old| old.spec().cidrs()) {
             None => ranges(cidrs, check),

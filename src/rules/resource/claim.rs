@@ -15,7 +15,8 @@ use super::{CLASSIC, classic, identifiers, is_early, limits, requests, selection
 use crate::cluster::ObjectSource;
 use crate::custom::expression::Age;
 use crate::rules::prelude::*;
-use crate::rules::storage::{csi, metadata, template_metadata};
+use crate::rules::storage::{csi, template_metadata};
+use crate::wording::did_you_mean;
 
 type Spec<'a> = At<'a, ResourceClaimSpec>;
 
@@ -34,6 +35,8 @@ const GATED: &[Gated] = &[
     Gated::field(Gate::DRAConsumableCapacity, DeviceSubRequest::CAPACITY),
     Gated::field(Gate::DRAConsumableCapacity, DeviceConstraint::DISTINCT_ATTRIBUTE)
         .only_in(Releases::since(35)),
+    Gated::kept(Gate::DRAConsumableCapacity, DeviceConstraint::DISTINCT_ATTRIBUTE)
+        .only_in(Releases::before(35)),
 ];
 
 impl Kind for ResourceClaim {
@@ -61,7 +64,7 @@ impl Kind for ResourceClaim {
     fn validate(claim: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         const GENERATED_RULES_CAN_TAKE_OVER: Releases = Releases::between(35, 35);
         const UPDATES_ONLY_COMPARE: Releases = Releases::since(35);
-        metadata(claim.metadata(), check);
+        meta::standard(claim.metadata(), names::dns_subdomain, check);
         let early = is_early(claim.api_version());
         if let Some(old) = old {
             check.immutable(claim.spec(), old.spec());
@@ -92,7 +95,7 @@ impl Kind for ResourceClaimTemplate {
     }
 
     fn validate(template: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        metadata(template.metadata(), check);
+        meta::standard(template.metadata(), names::dns_subdomain, check);
         let early = is_early(template.api_version());
         if let Some(old) = old {
             check.immutable(template.spec(), old.spec());
@@ -165,11 +168,11 @@ fn references(references: At<List<Str>>, known: &RequestNames, check: &mut Check
         let text = reference.get();
         let key = text.split_once('/').map_or((text, None), |(name, rest)| (name, Some(rest)));
         if !known.contains(&key) {
-            let given = quoted(text);
-            let message = format_args!(
-                "{given} names no request of this claim; write \"request\" or \"request/alternative\""
-            );
-            check.invalid(reference, message);
+            let names = known.iter().filter(|(_, alternative)| alternative.is_none());
+            let hint = did_you_mean(text, names.map(|(name, _)| *name).take(MOST_ITEMS));
+            let flaw =
+                "must name a request of this claim, as \"request\" or \"request/alternative\"";
+            check.invalid(reference, format_args!("{} {flaw}{hint}", quoted(text)));
         } else if let Some(part) = text.split('/').find(|part| names::dns_label(part).is_err()) {
             check.text_format(*reference, part, names::dns_label);
         }
@@ -204,7 +207,8 @@ fn admin_access(metadata: At<ObjectMeta>, spec: Spec, early: bool, check: &mut C
         format_args!("needs a namespace with the label resource.{domain}/admin-access: \"true\"");
     let in_default = matches!(metadata.namespace().get(), "" | "default");
     if in_default && check.cluster.object_source == ObjectSource::Manifest {
-        let way_out = "which \"default\" starts without; name such a one in metadata.namespace";
+        let way_out =
+            "and \"default\" starts without it; set metadata.namespace to one that has it";
         let index = request.list_index().unwrap_or_default();
         check
             .forbidden(access, format_args!("{need}, {way_out}"))

@@ -42,10 +42,9 @@ fn metadata(class: At<DeviceClass>, check: &mut Check) {
     const TAKES_ANY_PREFIX: Releases = Releases::since(35);
     let metadata = class.metadata();
     if check.release_in(TAKES_ANY_PREFIX) {
-        meta::validate(metadata, |_| Ok(()), check);
-        meta::finalizers_have_domains(metadata, check);
+        meta::standard(metadata, |_| Ok(()), check);
         check.optional_format(metadata.name(), names::dns_subdomain);
     } else {
-        crate::rules::storage::metadata(metadata, check);
+        meta::standard(metadata, names::dns_subdomain, check);
     }
 }

@@ -9,7 +9,7 @@ use api::resource_v1alpha2::{
 use super::{exactly_one, identifiers, limits, those_set};
 use crate::rules::core::pod::node_selector;
 use crate::rules::prelude::*;
-use crate::rules::storage::{csi, metadata};
+use crate::rules::storage::csi;
 
 pub(super) fn claim_defaults(spec: At<ResourceClaimSpec>) {
     spec.allocation_mode().default_to("WaitForFirstConsumer");
@@ -31,7 +31,7 @@ fn reference(reference: At<ResourceClassParametersReference>, check: &mut Check)
 
 impl Kind for ResourceClass {
     fn validate(class: At<Self>, _old: Option<At<Self>>, check: &mut Check) {
-        metadata(class.metadata(), check);
+        meta::standard(class.metadata(), names::dns_subdomain, check);
         csi::driver_name(class.driver_name(), check);
         reference(class.parameters_ref(), check);
         if let Some(nodes) = class.suitable_nodes().if_set() {
@@ -43,7 +43,7 @@ impl Kind for ResourceClass {
 impl Kind for PodSchedulingContext {
     fn validate(context: At<Self>, _old: Option<At<Self>>, check: &mut Check) {
         const CHECKS_REPEATED_NAMES: Releases = Releases::since(31);
-        metadata(context.metadata(), check);
+        meta::standard(context.metadata(), names::dns_subdomain, check);
         let mut seen = Seen::default();
         for node in limits::items(context.spec().potential_nodes(), 128, check) {
             if check.unique(node, &mut seen).passed() || check.release_in(CHECKS_REPEATED_NAMES) {
@@ -55,7 +55,7 @@ impl Kind for PodSchedulingContext {
 
 impl Kind for ResourceClaimParameters {
     fn validate(parameters: At<Self>, _old: Option<At<Self>>, check: &mut Check) {
-        metadata(parameters.metadata(), check);
+        meta::standard(parameters.metadata(), names::dns_subdomain, check);
         reference(parameters.generated_from().cast(), check);
         let mut drivers = Seen::default();
         for driver in parameters.driver_requests() {
@@ -70,7 +70,7 @@ impl Kind for ResourceClaimParameters {
 
 impl Kind for ResourceClassParameters {
     fn validate(parameters: At<Self>, _old: Option<At<Self>>, check: &mut Check) {
-        metadata(parameters.metadata(), check);
+        meta::standard(parameters.metadata(), names::dns_subdomain, check);
         reference(parameters.generated_from(), check);
         let (mut filtered, mut configured) = (Seen::default(), Seen::default());
         for filter in parameters.filters() {

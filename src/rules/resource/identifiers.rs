@@ -76,17 +76,7 @@ fn c_identifier(at: Cursor, text: &str, check: &mut Check) {
     let reason =
         if check.release_in(FAULT_IS_OF_TYPE) { Reason::TypeInvalid } else { Reason::Invalid };
     part_length(at, text, LONGEST_IDENTIFIER, check);
-    let found = check.text_format(at, text, |text| {
-        if text.starts_with(|first: char| first.is_ascii_digit()) {
-            return Err("starts with a digit; it must start with a letter or '_'".into());
-        }
-        names::only(
-            text,
-            |one| one.is_ascii_alphanumeric() || one == '_',
-            "letters, digits and '_'",
-        )
-    });
-    found.with_reason(reason);
+    check.text_format(at, text, names::identifier).with_reason(reason);
 }
 
 pub(super) fn semantic_version(text: &str) -> Result<(), String> {

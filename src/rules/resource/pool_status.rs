@@ -4,7 +4,7 @@ use api::resource_v1alpha3::ResourcePoolStatusRequest;
 
 use super::identifiers;
 use crate::rules::prelude::*;
-use crate::rules::storage::{csi, metadata};
+use crate::rules::storage::csi;
 
 impl Kind for ResourcePoolStatusRequest {
     fn defaults(request: At<Self>, _check: &mut Check) {
@@ -13,7 +13,7 @@ impl Kind for ResourcePoolStatusRequest {
 
     fn validate(request: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = request.spec();
-        metadata(request.metadata(), check);
+        meta::standard(request.metadata(), names::dns_subdomain, check);
         if let Some(old) = old {
             check.immutable(spec, old.spec());
             return;

@@ -5,7 +5,7 @@ use api::resource_v1alpha3::DeviceTaintSelector;
 
 use super::{identifiers, selection};
 use crate::rules::prelude::*;
-use crate::rules::storage::{csi, metadata};
+use crate::rules::storage::csi;
 
 /// From here an effect that is stored stays valid, so that later releases can add effects.
 pub(super) const KEEPS_STORED_EFFECTS: Releases = Releases::since(35);
@@ -13,7 +13,7 @@ pub(super) const KEEPS_STORED_EFFECTS: Releases = Releases::since(35);
 impl Kind for DeviceTaintRule {
     fn validate(rule: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (spec, old) = (rule.spec(), old.map(|old| old.spec()));
-        metadata(rule.metadata(), check);
+        meta::named_once(rule.metadata(), old.is_none(), check);
         selector(spec.device_selector().cast(), old.map(|old| old.device_selector().cast()), check);
         let same_effect = check.release_in(KEEPS_STORED_EFFECTS)
             && old.is_some_and(|old| old.taint().effect().same_as(spec.taint().effect()));

@@ -7,7 +7,6 @@ mod pod_request;
 pub(crate) mod signer;
 mod signing_request;
 mod trust_bundle;
-mod x509;
 
 const SIGNATURE_UNVERIFIED: &str =
     "has a signature that the server will verify; kubeverdict checks only its form";

@@ -4,7 +4,7 @@ use api::certificates_v1beta1::{PodCertificateRequest, PodCertificateRequestSpec
 
 use super::SIGNATURE_UNVERIFIED;
 use super::signer;
-use super::x509::{self, Key};
+use crate::formats::x509::{self, Key};
 use crate::rules::prelude::*;
 
 const HOUR: i64 = 60 * 60;

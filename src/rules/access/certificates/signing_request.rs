@@ -4,9 +4,9 @@ use api::certificates_v1::{CertificateSigningRequest, CertificateSigningRequestS
 
 use super::SIGNATURE_UNVERIFIED;
 use super::signer;
-use super::x509::{self, Key};
 use crate::cluster::ObjectSource;
 use crate::formats::pem;
+use crate::formats::x509::{self, Key};
 use crate::rules::prelude::*;
 
 const LEGACY_SIGNER: &str = "kubernetes.io/legacy-unknown";
@@ -64,8 +64,7 @@ impl Kind for CertificateSigningRequest {
     }
 
     fn validate(request: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(request.metadata(), |_| Ok(()), check);
-        meta::finalizers_have_domains(request.metadata(), check);
+        meta::standard(request.metadata(), |_| Ok(()), check);
         // An update has the stored spec.
         if old.is_none() {
             spec(request.spec(), is_beta(request), check);

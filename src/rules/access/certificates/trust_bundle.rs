@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use api::certificates_v1::ClusterTrustBundle;
 
 use super::signer;
-use super::x509::Certificate;
 use crate::formats::pem::{self, Block};
+use crate::formats::x509::Certificate;
 use crate::rules::prelude::*;
 
 const LARGEST_BUNDLE: usize = 1024 * 1024;
@@ -19,8 +19,7 @@ impl Kind for ClusterTrustBundle {
         if spec.signer_name().is_set() {
             signer::name(spec.signer_name(), check);
         }
-        meta::validate(metadata, |_| Ok(()), check);
-        meta::finalizers_have_domains(metadata, check);
+        meta::standard(metadata, |_| Ok(()), check);
         if let Some(prefix) = metadata.generate_name().opt() {
             let stand_in = prefix.strip_suffix('-').map(|stem| format!("{stem}a"));
             let text = stand_in.as_deref().unwrap_or(prefix);

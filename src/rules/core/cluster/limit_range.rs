@@ -30,8 +30,7 @@ impl Kind for LimitRange {
     }
 
     fn validate(range: At<Self>, _: Option<At<Self>>, check: &mut Check) {
-        meta::validate(range.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(range.metadata(), check);
+        meta::standard(range.metadata(), names::dns_subdomain, check);
         let mut types = Seen::default();
         for limit in range.spec().limits() {
             limit_type(limit, check);

@@ -28,8 +28,7 @@ impl Kind for Namespace {
     }
 
     fn validate(namespace: At<Self>, _: Option<At<Self>>, check: &mut Check) {
-        meta::validate(namespace.metadata(), names::dns_label, check);
-        meta::finalizers_have_domains(namespace.metadata(), check);
+        meta::standard(namespace.metadata(), names::dns_label, check);
         let finalizers = namespace.spec().finalizers();
         let found = check.group(|check| {
             for finalizer in finalizers {

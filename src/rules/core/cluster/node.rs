@@ -47,8 +47,7 @@ impl Kind for Node {
 
     fn validate(node: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = node.spec();
-        meta::validate(node.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(node.metadata(), check);
+        meta::standard(node.metadata(), names::dns_subdomain, check);
         taints::in_annotations(node.metadata().annotations(), check);
         check
             .group(|check| taints::validate(spec.taints(), check))

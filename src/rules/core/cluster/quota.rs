@@ -53,11 +53,10 @@ impl Kind for ResourceQuota {
 
     fn validate(quota: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = quota.spec();
-        match old {
-            None => meta::validate(quota.metadata(), names::dns_subdomain, check),
-            Some(old) => same_scopes(spec.scopes(), old.spec().scopes(), check),
+        meta::named_once(quota.metadata(), old.is_none(), check);
+        if let Some(old) = old {
+            same_scopes(spec.scopes(), old.spec().scopes(), check);
         }
-        meta::finalizers_have_domains(quota.metadata(), check);
         for entry in spec.hard() {
             check.key_format(entry, resource_names::for_quota);
             resources::amount(entry, check);

@@ -10,8 +10,7 @@ impl Kind for ConfigMap {
         &[&[Gated::field(Gate::ImmutableEphemeralVolumes, ConfigMap::IMMUTABLE)]];
 
     fn validate(config: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(config.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(config.metadata(), check);
+        meta::standard(config.metadata(), names::dns_subdomain, check);
         entries(config, check);
         if let Some(old) = old
             && stays_immutable(config.immutable(), old.immutable(), check)

@@ -5,8 +5,8 @@
 
 use crate::formats::der::{Der, INTEGER, OCTET_STRING, SEQUENCE};
 use crate::formats::pem;
+use crate::formats::x509::{Certificate, Key};
 
-const CERTIFICATE_VERSION: u8 = 0xa0;
 const EC_CURVE: u8 = 0xa0;
 const EC_PUBLIC_KEY: u8 = 0xa1;
 
@@ -25,9 +25,12 @@ pub(super) fn check(certificate: &[u8], key: &[u8]) -> Result<(), Flaw> {
         .ok_or(of_certificate("tls", "tls.crt holds no certificate in PEM form"))?;
     let key = pem_block(key, |label| label == "PRIVATE KEY" || label.ends_with(" PRIVATE KEY"))
         .ok_or(of_key("tls.key holds no private key in PEM form"))?;
-    let public = subject_key(&certificate)
+    let certificate = Certificate::parse(&certificate)
         .ok_or(of_certificate("x509", "the first certificate in tls.crt cannot be read"))?;
-    match belongs_to(public, &key) {
+    if certificate.key == Key::Other {
+        return Err(of_certificate("tls", "tls.crt needs an RSA, NIST-curve or Ed25519 key"));
+    }
+    match belongs_to(certificate.key_bytes, &key) {
         Some(true) => Ok(()),
         Some(false) => Err(of_key("tls.key is not the key of the first certificate in tls.crt")),
         None => Err(of_key(
@@ -40,18 +43,6 @@ pub(super) fn check(certificate: &[u8], key: &[u8]) -> Result<(), Flaw> {
 fn pem_block(bytes: &[u8], wanted: fn(&str) -> bool) -> Option<Vec<u8>> {
     let text = String::from_utf8_lossy(bytes);
     pem::blocks(&text).into_iter().find(|block| wanted(block.label)).map(|block| block.contents)
-}
-
-fn subject_key(certificate: &[u8]) -> Option<&[u8]> {
-    let mut signed = Der::whole_sequence(certificate)?.take(SEQUENCE)?;
-    signed.take(CERTIFICATE_VERSION);
-    // The serial number, the algorithm, the issuer, the validity and the subject come first.
-    for tag in [INTEGER, SEQUENCE, SEQUENCE, SEQUENCE, SEQUENCE] {
-        signed.take(tag)?;
-    }
-    let mut key_info = signed.take(SEQUENCE)?;
-    key_info.take(SEQUENCE)?;
-    key_info.take_bits()
 }
 
 /// None if the key cannot be read. A key without a copy of its public part is taken on trust.

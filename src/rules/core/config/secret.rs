@@ -19,8 +19,7 @@ impl Kind for Secret {
     }
 
     fn validate(secret: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(secret.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(secret.metadata(), check);
+        meta::standard(secret.metadata(), names::dns_subdomain, check);
         let data = merged_data(secret);
         for (key, value) in &data {
             check.key_format(value.at, names::config_key).reported_as(format_args!("data[{key}]"));

@@ -14,8 +14,7 @@ impl Kind for ServiceAccount {
     }
 
     fn validate(account: At<Self>, _: Option<At<Self>>, check: &mut Check) {
-        meta::validate(account.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(account.metadata(), check);
+        meta::standard(account.metadata(), names::dns_subdomain, check);
     }
 
     fn warn(account: At<Self>, old: Option<At<Self>>, check: &mut Check) {

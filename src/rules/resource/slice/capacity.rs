@@ -32,11 +32,13 @@ fn policy(capacity: At<DeviceCapacity>, shared: bool, check: &mut Check) {
 /// Invalid at `at`, if `lower` is more than `upper`.
 fn ordered(at: At<Quantity>, lower: At<Quantity>, upper: At<Quantity>, check: &mut Check) {
     if lower.get() > upper.get() {
-        let (one, other) = (quoted(lower.text()), quoted(upper.text()));
-        let (own, limit) = (lower.entry_key(), upper.location());
-        let own = if own.is_empty() { "the value" } else { own };
-        check
-            .invalid(at, format_args!("{own} {one} cannot be more than {other}, which is {limit}"));
+        let [own, limit] = [lower, upper].map(|amount| match amount.entry_key() {
+            "" => quoted(amount.text()).to_string(),
+            "value" if !amount.is_present() => "the capacity, which has no value".into(),
+            "value" => format!("the capacity {}", quoted(amount.text())),
+            name => format!("{name} {}", quoted(amount.text())),
+        });
+        check.invalid(at, format_args!("{own} cannot be more than {limit}"));
     }
 }
 
@@ -92,7 +94,11 @@ fn range(
             Some(0) => continue,
             Some(_) => check.invalid(
                 step,
-                format_args!("whole steps from min do not reach {}", value.entry_key()),
+                format_args!(
+                    "{} {} must be min plus a whole number of steps",
+                    value.entry_key(),
+                    quoted(value.text())
+                ),
             ),
             None => check.invalid(step, "cannot be 0; leave it out"),
         };

@@ -13,7 +13,7 @@ use api::resource_v1beta1::{BasicDevice, Device as EarlyDevice};
 
 use super::{CLASSIC, VALIDATES_AS_V1, classic, identifiers, is_early, limits};
 use crate::rules::prelude::*;
-use crate::rules::storage::{csi, metadata};
+use crate::rules::storage::csi;
 
 const GATED: &[Gated] = &[
     Gated::field(Gate::DRADeviceTaints, Device::TAINTS),
@@ -62,7 +62,7 @@ impl Kind for ResourceSlice {
     ];
 
     fn validate(slice: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        metadata(slice.metadata(), check);
+        meta::named_once(slice.metadata(), old.is_none(), check);
         if check.release_in(CLASSIC) {
             return classic::slice(slice.cast(), old.map(At::cast), check);
         }

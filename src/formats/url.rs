@@ -2,8 +2,7 @@
 
 use std::net::Ipv6Addr;
 
-use crate::cluster::Release;
-use crate::rules::prelude::*;
+use crate::cluster::{Release, Releases};
 
 /// These follow the Go version with which each release is built.
 const BRACKETS_HOLD_IPV6: Releases = Releases::since(34);

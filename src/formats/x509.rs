@@ -3,12 +3,24 @@
 use crate::formats::der::{BOOLEAN, Der, INTEGER, OBJECT_ID, OCTET_STRING, SEQUENCE};
 
 const RSA: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x01";
-const MD5_WITH_RSA: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x04";
-const SHA224_WITH_RSA: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x0e";
-const SHA224_WITH_ECDSA: &[u8] = b"\x2a\x86\x48\xce\x3d\x04\x03\x01";
 const ECDSA: &[u8] = b"\x2a\x86\x48\xce\x3d\x02\x01";
 const ED25519: &[u8] = b"\x2b\x65\x70";
 const BASIC_CONSTRAINTS: &[u8] = b"\x55\x1d\x13";
+/// RSA with SHA-1, PSS or a long SHA-2; ECDSA with the same hashes; Ed25519.
+const SIGNATURES: [&[u8]; 10] = [
+    b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x05",
+    b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x0a",
+    b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x0b",
+    b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x0c",
+    b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x0d",
+    b"\x2a\x86\x48\xce\x3d\x04\x01",
+    b"\x2a\x86\x48\xce\x3d\x04\x03\x02",
+    b"\x2a\x86\x48\xce\x3d\x04\x03\x03",
+    b"\x2a\x86\x48\xce\x3d\x04\x03\x04",
+    ED25519,
+];
+/// Old tools have a name of their own for RSA with SHA-1.
+const OLD_SHA1_WITH_RSA: &[u8] = b"\x2b\x0e\x03\x02\x1d";
 /// The NIST curves, and their bits.
 const CURVES: [(&[u8], usize); 4] = [
     (b"\x2b\x81\x04\x00\x21", 224),
@@ -18,7 +30,7 @@ const CURVES: [(&[u8], usize); 4] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Key {
+pub(crate) enum Key {
     /// The modulus, rounded up to whole bytes.
     Rsa {
         bits: usize,
@@ -83,25 +95,28 @@ impl<'a> Signed<'a> {
 }
 
 /// The key of a PKCS #10 request, or the request's flaw.
-pub(super) fn request_key(bytes: &[u8]) -> Result<Key, &'static str> {
+pub(crate) fn request_key(bytes: &[u8]) -> Result<Key, &'static str> {
     const MALFORMED: &str = "is not a PKCS #10 request with an RSA, NIST-curve or Ed25519 key";
     let Signed { mut body, algorithm, signature } = Signed::parse(bytes).ok_or(MALFORMED)?;
     let _version_and_subject = body.take(INTEGER).and(body.take(SEQUENCE)).ok_or(MALFORMED)?;
     let key = body.take(SEQUENCE).and_then(Key::read).filter(|&key| key != Key::Other);
     let key = key.ok_or(MALFORMED)?;
-    if [MD5_WITH_RSA, SHA224_WITH_RSA, SHA224_WITH_ECDSA].contains(&algorithm) {
+    if !SIGNATURES.contains(&algorithm) && algorithm != OLD_SHA1_WITH_RSA {
         return Err("is signed with a hash that the server refuses; use SHA-256");
     }
     if key.could_sign(signature) { Ok(key) } else { Err("is not signed by its own key") }
 }
 
-pub(super) struct Certificate {
+pub(crate) struct Certificate<'a> {
+    pub key: Key,
+    /// The key's own bits, without its algorithm.
+    pub key_bytes: &'a [u8],
     pub has_negative_serial: bool,
     pub is_authority: bool,
 }
 
-impl Certificate {
-    pub fn parse(bytes: &[u8]) -> Option<Self> {
+impl<'a> Certificate<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
         const VERSION: u8 = 0xa0;
         const UNIQUE_IDS: [u8; 2] = [0x81, 0x82];
         const EXTENSIONS: u8 = 0xa3;
@@ -112,12 +127,14 @@ impl Certificate {
         for _ in 0..4 {
             body.take(SEQUENCE)?;
         }
-        Key::read(body.take(SEQUENCE)?)?;
+        let mut key_info = body.take(SEQUENCE)?;
+        let key = Key::read(Der(key_info.0))?;
+        let key_bytes = key_info.take(SEQUENCE).and_then(|_| key_info.take_bits())?;
         for tag in UNIQUE_IDS {
             body.take(tag);
         }
         let is_authority = body.take(EXTENSIONS).map_or(Some(false), has_authority_flag)?;
-        Some(Self { has_negative_serial, is_authority })
+        Some(Self { key, key_bytes, has_negative_serial, is_authority })
     }
 }
 
