@@ -453,3 +453,42 @@ apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: PriorityLevelConfiguration
 metadata: {name: strict}
 spec: {type: Limited, limited: {limitResponse: {type: Reject}}}
+---
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicy
+metadata: {name: labels}
+spec:
+  failurePolicy: Ignore
+  reinvocationPolicy: IfNeeded
+  matchConstraints:
+    resourceRules: [{operations: ["*"], apiGroups: [none.example.com], apiVersions: [v1], resources: [widgets]}]
+  mutations:
+    - patchType: JSONPatch
+      jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/metadata/labels/' + jsonpatch.escapeKey('a/b'), value: request.name}]"}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingAdmissionPolicyBinding
+metadata: {name: labels}
+spec: {policyName: absent, paramRef: {name: most, parameterNotFoundAction: Deny}}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: images
+  finalizers: [plain]
+  ownerReferences: [{apiVersion: example.com/v1, kind: Owner, name: one, uid: one, controller: true}]
+spec:
+  matchConstraints:
+    resourceRules: [{operations: [CREATE], apiGroups: [none.example.com], apiVersions: [v1], resources: [widgets]}]
+  matchConditions: [{name: people, expression: "!('system:nodes' in request.userInfo.groups)"}]
+  variables:
+    - {name: images, expression: "object.spec.containers.map(c, c.image)"}
+    - {name: exempt, expression: "authorizer.requestResource.check('bypass').allowed()"}
+  validations:
+    - expression: "variables.exempt || variables.images.all(i, i.startsWith(namespaceObject.metadata.name))"
+      messageExpression: "'refused: ' + variables.images.join(', ')"
+---
+apiVersion: authorization.k8s.io/v1
+kind: SelfSubjectRulesReview
+metadata: {}
+spec: {namespace: default}

@@ -742,3 +742,12 @@ kind: PodSchedulingContext
 metadata: {name: web}
 spec:
   potentialNodes: [node-1, other]
+---
+apiVersion: resource.k8s.io/v1
+kind: DeviceClass
+metadata: {name: extended-v1}
+spec:
+  extendedResourceName: example.com/gpu
+  selectors:
+  - cel: {expression: "device.capacity['example.com'].memory.compareTo(quantity('8Gi')) >= 0"}
+  - cel: {expression: "cel.bind(gpu, device.attributes['example.com'], gpu.model == 'a100')"}
