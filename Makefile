@@ -65,6 +65,7 @@ lint: playground/node_modules
 	$(CLIPPY) --workspace --all-targets --all-features -- -D warnings
 	$(CLIPPY) --no-default-features -- -D warnings
 	$(CLIPPY) --no-default-features --features yaml -- -D warnings
+	$(CLIPPY) --no-default-features --features rehearse -- -D warnings
 	$(CLIPPY) --no-default-features --features policy -- -D warnings
 	$(CLIPPY) --no-default-features --features policy,crds -- -D warnings
 	$(CLIPPY) --no-default-features --features web -- -D warnings

@@ -43,6 +43,8 @@ mod generated;
 pub mod hosts;
 #[cfg(feature = "yaml")]
 mod manifest;
+#[cfg(feature = "rehearse")]
+pub mod rehearse;
 mod report;
 mod request;
 mod rules;

@@ -9,6 +9,8 @@ mod size;
 mod stored;
 
 pub(crate) use nulls::drop_nulls;
+#[cfg(feature = "rehearse")]
+pub(crate) use stored::LAST_APPLIED;
 
 use crate::check::Check;
 use crate::document::Cursor;
@@ -82,6 +84,16 @@ fn update(server: Server, object: Object, old: &Object, mode: Mode, answer: Answ
     let message = "was judged as a new object, since this server would refuse its earlier form";
     report.advice.push(Finding::new(String::new(), message.into(), Default::default()));
     report
+}
+
+/// Makes `object` what kubectl sends. `earlier` is the stored object, and its last manifest.
+#[cfg(feature = "rehearse")]
+pub(crate) fn as_sent(object: &Object, earlier: Option<(Object, Object)>, check: &mut Check) {
+    before_sending(object, None, check);
+    if let Some((live, applied)) = earlier {
+        merge::merge(object, &Stored { live, applied, is_doubtful: false }, Mode::Client, check);
+    }
+    drop_nulls(object);
 }
 
 /// What fails before the server's own rules see the object. False if they never would.

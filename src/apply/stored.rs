@@ -14,7 +14,7 @@ use crate::generated::views as api;
 use crate::view::At;
 use crate::{Object, Request};
 
-pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const SOME_VOLUME: &str = "the-bound-volume";
 /// Where the service ranges are unknown.
 const SOME_IPV4: &str = "10.96.0.10";

@@ -72,6 +72,12 @@ impl Cluster {
         self.gates.enabled(gate, self.release)
     }
 
+    /// Turns on an API version or resource that `--runtime-config` knows.
+    #[cfg(feature = "rehearse")]
+    pub fn serve(&mut self, key: &str) {
+        _ = self.runtime_config.set(key, true);
+    }
+
     pub fn serves(&self, resource: &Resource) -> bool {
         resource.available.contains(self.release)
             && self

@@ -3,7 +3,7 @@
 mod access;
 mod addresses;
 pub(crate) mod admission;
-mod apps;
+pub(crate) mod apps;
 mod autoscaling;
 mod batch;
 pub(crate) mod core;

@@ -6,6 +6,7 @@ mod gates;
 mod input;
 mod kubeconform;
 mod output;
+mod rehearse;
 mod review;
 mod settings;
 
@@ -34,6 +35,8 @@ enum Command {
         #[arg(allow_hyphen_values = true, hide = true)]
         arguments: Vec<OsString>,
     },
+    /// Plays deletions, manifests and a drain against a snapshot of a cluster
+    Rehearse(Box<rehearse::Rehearse>),
     /// Reads one {"settings", "request"} a line, and prints one report a line
     Review,
     /// Prints a shell's completion script
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Check(check) => check.run(),
         Command::Gates(gates) => gates.run(),
         Command::Kubeconform { arguments } => Ok(kubeconform::run(arguments)),
+        Command::Rehearse(rehearse) => rehearse.run(),
         Command::Review => review::run(),
         Command::Completions { shell } => completions(shell),
     };

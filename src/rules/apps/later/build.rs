@@ -18,7 +18,7 @@ pub(super) const HASH: &str = "xxxxxxxxxx";
 const MINUTE: &str = "30000000";
 
 /// Unset if the object is no workload.
-pub(super) fn template_of(workload: Cursor) -> At<PodTemplateSpec> {
+pub(crate) fn template_of(workload: Cursor) -> At<PodTemplateSpec> {
     match At::<CronJob>::of(workload) {
         cron_job if cron_job.kind() == "CronJob" => {
             cron_job.spec().job_template().spec().template()

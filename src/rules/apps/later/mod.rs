@@ -55,7 +55,7 @@ fn advise_on_pod(workload: Cursor, check: &mut Check) {
 }
 
 /// The stages of a create, for an object of the core group that is already decoded.
-fn create(object: Cursor, kind: &str, check: &mut Check) {
+pub(crate) fn create(object: Cursor, kind: &str, check: &mut Check) {
     let Some(stages) = rules::find("", kind) else { return };
     stages.defaults(object, check);
     gated::drop_disabled(stages.gated(), object, None, check);

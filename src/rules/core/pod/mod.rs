@@ -17,7 +17,7 @@ mod network;
 pub(crate) mod node_selector;
 mod os;
 pub(crate) mod parts;
-mod pod_resources;
+pub(crate) mod pod_resources;
 mod ports;
 mod probes;
 mod profiles;

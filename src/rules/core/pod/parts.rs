@@ -23,7 +23,7 @@ pub(crate) fn own_containers(
 }
 
 /// Of an init container: whether it keeps running beside the others.
-pub(super) fn is_sidecar(container: At<Container>) -> bool {
+pub(crate) fn is_sidecar(container: At<Container>) -> bool {
     container.restart_policy() == "Always"
 }
 

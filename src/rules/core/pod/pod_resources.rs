@@ -25,7 +25,7 @@ fn is_supported(name: &str, check: &Check) -> bool {
 }
 
 /// The most that the containers need at one time. Sidecars run beside all that start after them.
-fn totals<'a>(spec: At<'a, PodSpec>, side: Side) -> BTreeMap<&'a str, Amount> {
+pub(crate) fn totals<'a>(spec: At<'a, PodSpec>, side: Side) -> BTreeMap<&'a str, Amount> {
     let [mut running, mut peaks]: [BTreeMap<&str, Amount>; 2] = Default::default();
     let init = spec.init_containers().iter().map(|item| (item, true));
     for (container, is_init) in init.chain(spec.containers().iter().map(|item| (item, false))) {

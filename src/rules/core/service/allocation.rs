@@ -73,7 +73,7 @@ fn range_for(spec: Spec, address: IpAddr, check: &Check) -> Option<IpNet> {
 }
 
 /// Without the network's own address and, in IPv4, the broadcast address.
-fn usable(range: IpNet, check: &Check) -> (IpAddr, IpAddr) {
+pub(crate) fn usable(range: IpNet, check: &Check) -> (IpAddr, IpAddr) {
     match range {
         IpNet::V4(range) => {
             let (first, last) = (

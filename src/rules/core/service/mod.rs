@@ -1,6 +1,6 @@
 //! Service.
 
-mod allocation;
+pub(crate) mod allocation;
 mod carry_over;
 mod defaults;
 mod families;
@@ -119,7 +119,7 @@ fn metadata(metadata: At<ObjectMeta>, is_update: bool, check: &mut Check) {
 }
 
 impl Spec<'_> {
-    fn is_external_name(self) -> bool {
+    pub(crate) fn is_external_name(self) -> bool {
         self.type_() == "ExternalName"
     }
 
@@ -127,26 +127,26 @@ impl Spec<'_> {
         self.type_() == "LoadBalancer"
     }
 
-    fn has_node_ports(self) -> bool {
+    pub(crate) fn has_node_ports(self) -> bool {
         self.type_() == "NodePort" || self.is_load_balancer()
     }
 
     /// Whether a port without a `nodePort` is given one.
-    fn allocates_node_ports(self) -> bool {
+    pub(crate) fn allocates_node_ports(self) -> bool {
         self.type_() == "NodePort"
             || self.is_load_balancer()
                 && self.allocate_load_balancer_node_ports().opt() != Some(false)
     }
 
     /// By `clusterIPs`, or by `clusterIP` in the releases that have no such list.
-    fn is_headless(self) -> bool {
+    pub(crate) fn is_headless(self) -> bool {
         match self.cluster_ips().len() {
             0 => self.cluster_ip() == "None" && !self.cluster_ips().is_present(),
             count => count == 1 && self.cluster_ips().contains("None"),
         }
     }
 
-    fn needs_health_check(self) -> bool {
+    pub(crate) fn needs_health_check(self) -> bool {
         self.is_load_balancer() && self.external_traffic_policy() == "Local"
     }
 

@@ -1,0 +1,185 @@
+//! Cuts a snapshot into pieces that parse alone. kubectl writes a whole cluster as one List, which
+//! is far past the limits for one document, so a long List becomes many short ones.
+//!
+//! It looks only at indentation, or at brackets and quotes. The parser finds whatever is wrong.
+
+use crate::document::limits::LARGEST_LIST;
+
+const PIECE_SIZE: usize = 64 << 10;
+/// kubectl writes `kind` after the items. A List's own keys come later in a piece, and win.
+const YAML_IDENTITY: &str = "apiVersion: v1\nkind: List\n";
+const JSON_IDENTITY: &str = r#"{"apiVersion":"v1","kind":"List","#;
+
+pub(super) struct Piece {
+    pub text: String,
+    /// Such that the items keep their line numbers.
+    pub first_line: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Cutter {
+    /// Read, and from `start` on in no piece yet.
+    text: String,
+    start: usize,
+    scanned: usize,
+    /// The line breaks before `start`.
+    lines: usize,
+    /// Where the current document begins, unless that is before `start`.
+    document: usize,
+    /// What opens the List whose items are being read.
+    head: Option<String>,
+    /// What stands before the text of the next piece, once a List has been cut.
+    reopening: String,
+    syntax: Syntax,
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Syntax {
+    #[default]
+    Unknown,
+    Yaml {
+        item_indent: Option<usize>,
+    },
+    Json {
+        depth: usize,
+        is_in_string: bool,
+    },
+}
+
+impl Cutter {
+    /// Takes more text, and returns the pieces that are complete.
+    pub fn feed(&mut self, more: &str, is_last: bool) -> Result<Vec<Piece>, String> {
+        self.text.push_str(more);
+        if let Syntax::Unknown = self.syntax {
+            let inside = self.text.trim_start().strip_prefix('{');
+            self.syntax = match inside.is_some_and(|rest| rest.trim_start().starts_with('"')) {
+                true => Syntax::Json { depth: 0, is_in_string: false },
+                false => Syntax::Yaml { item_indent: None },
+            };
+        }
+        while self.scan_json().or_else(|| self.scan_line()).is_some() {}
+        if is_last {
+            self.cut(self.text.len(), "");
+        }
+        let done = std::mem::take(&mut self.start);
+        self.text.drain(..done);
+        (self.scanned, self.document) =
+            (self.scanned.saturating_sub(done), self.document.saturating_sub(done));
+        if self.text.len() > LARGEST_LIST {
+            let (line, limit) = (self.lines + 1, LARGEST_LIST >> 20);
+            return Err(format!(
+                "line {line}: goes on past the limit of {limit} MiB without a new object"
+            ));
+        }
+        Ok(std::mem::take(&mut self.pieces))
+    }
+
+    /// Reads one whole line of YAML.
+    fn scan_line(&mut self) -> Option<()> {
+        let Syntax::Yaml { mut item_indent } = self.syntax else { return None };
+        let (at, rest) = (self.scanned, self.text.get(self.scanned..)?);
+        let line = rest.get(..=rest.find('\n')?)?;
+        let content = line.trim_start_matches(' ');
+        let (indent, end) = (line.len() - content.len(), at + line.len());
+        let is_item =
+            content.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_whitespace));
+        let is_key = indent == 0 && !content.starts_with(['#', '\r', '\n']);
+        if line.starts_with("---") {
+            self.end_document(at);
+            self.document = end;
+        } else if is_item && self.head.is_some() {
+            if item_indent.replace(item_indent.unwrap_or(indent)) == Some(indent) {
+                self.cut_list(at, 0, "");
+            }
+        } else if is_key && line.trim_end() == "items:" {
+            let opening = self.text.get(self.document..end)?;
+            (self.head, item_indent) = (Some(format!("{YAML_IDENTITY}{opening}")), None);
+        } else if is_key {
+            self.head = None;
+        }
+        (self.scanned, self.syntax) = (end, Syntax::Yaml { item_indent });
+        Some(())
+    }
+
+    /// Reads up to the next byte that gives JSON its shape.
+    fn scan_json(&mut self) -> Option<()> {
+        let Syntax::Json { mut depth, mut is_in_string } = self.syntax else { return None };
+        let rest = self.text.as_bytes().get(self.scanned..)?;
+        let matters = |byte: &u8| match is_in_string {
+            true => matches!(byte, b'"' | b'\\'),
+            false => matches!(byte, b'"' | b'{' | b'[' | b'}' | b']' | b',' | b'-'),
+        };
+        let at = self.scanned + rest.iter().position(matters)?;
+        self.scanned = at + 1;
+        match self.text.as_bytes().get(at)? {
+            b'\\' => self.scanned += 1,
+            b'"' => is_in_string = !is_in_string,
+            b'[' if depth == 1 => {
+                let opening = self.text.get(self.document..=at)?.trim_start().strip_prefix('{');
+                let key = |it: &&str| {
+                    it.trim_end_matches(['[', ':', ' ', '\r', '\n', '\t']).ends_with("\"items\"")
+                };
+                self.head = opening.filter(key).map(|opening| format!("{JSON_IDENTITY}{opening}"));
+                depth += 1;
+            }
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => {
+                depth = depth.saturating_sub(1);
+                self.head.take_if(|_| depth < 2);
+                if depth == 0 {
+                    self.end_document(at + 1);
+                }
+            }
+            b',' if depth == 2 => self.cut_list(at, 1, "]}"),
+            // After a separator comes YAML.
+            b'-' if depth == 0 => {
+                (self.scanned, self.syntax) = (at, Syntax::Yaml { item_indent: None });
+                return Some(());
+            }
+            _ => {}
+        }
+        self.syntax = Syntax::Json { depth, is_in_string };
+        Some(())
+    }
+
+    fn end_document(&mut self, end: usize) {
+        if end - self.start >= PIECE_SIZE || !self.reopening.is_empty() {
+            self.cut(end, "");
+        }
+        (self.head, self.document) = (None, end);
+    }
+
+    /// Between two items, where `gap` bytes separate them.
+    fn cut_list(&mut self, end: usize, gap: usize, closing: &str) {
+        let Some(head) = self.head.clone().filter(|_| end - self.start >= PIECE_SIZE) else {
+            return;
+        };
+        if self.reopening.is_empty() {
+            // Earlier documents get their own piece, and the first items the same head as the rest.
+            self.cut(self.document, "");
+            self.reopening = match self.syntax {
+                Syntax::Json { .. } => {
+                    let brace = self.text.get(self.start..).and_then(|rest| rest.find('{'));
+                    self.cut(self.start + brace.unwrap_or(0), "");
+                    self.start += 1;
+                    JSON_IDENTITY.into()
+                }
+                _ => YAML_IDENTITY.into(),
+            };
+        }
+        self.cut(end, closing);
+        (self.start, self.reopening) = (end + gap, head);
+    }
+
+    fn cut(&mut self, end: usize, closing: &str) {
+        let (own, reopening) = (
+            self.text.get(self.start..end).unwrap_or_default(),
+            std::mem::take(&mut self.reopening),
+        );
+        let breaks = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count();
+        let first_line = (self.lines + 1).saturating_sub(breaks(&reopening));
+        self.pieces.push(Piece { text: [&reopening, own, closing].concat(), first_line });
+        (self.start, self.lines) = (end, self.lines + breaks(own));
+    }
+}

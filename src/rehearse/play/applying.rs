@@ -1,0 +1,111 @@
+//! One manifest: the server's verdict, and then what the cluster makes of it.
+
+use super::Rehearsal;
+use super::budgets::Applied;
+use super::server::Accepted;
+use crate::Object;
+use crate::rehearse::node_ranges::FINALIZER;
+use crate::rehearse::stored::Key;
+use crate::rehearse::{Action, Step, Stored, kubelet, scheduling};
+use crate::rules::prelude::*;
+
+impl Rehearsal {
+    /// Returns what budgets have to do with the object, if the server took it.
+    pub(super) fn apply(&mut self, manifest: Object) -> Option<Applied> {
+        let key = Key::of(&manifest, self.plan.namespace());
+        let mut step =
+            Step::new(if self.server.has(&key) { Action::Update } else { Action::Create }, &key);
+        let (earlier, ranges) = (self.server.get(&key), self.services.ranges_for(&manifest));
+        self.assume_mirrored(&key);
+        let accepted = self.server.apply(manifest, key, ranges, &mut step);
+        let stored = accepted.and_then(|it| self.take_effect(it, earlier.as_ref(), &mut step));
+        let applied = stored.as_ref().and_then(|stored| Applied::of(stored, self.steps.len()));
+        let follower = stored.and_then(|stored| self.mirror_after(&stored.key, &mut step));
+        self.steps.extend([step].into_iter().chain(follower));
+        applied
+    }
+
+    /// Returns the object, unless the server fails to store it.
+    fn take_effect(
+        &mut self,
+        accepted: Accepted,
+        earlier: Option<&Stored>,
+        step: &mut Step,
+    ) -> Option<Stored> {
+        let Accepted { mut stored, manifest } = accepted;
+        match stored.kind() {
+            "Service" => {
+                let allocation =
+                    self.services.allocate(&mut stored).map_err(|it| step.fail(it)).ok()?;
+                step.events.extend_from_slice(&allocation.events);
+                step.advice.extend_from_slice(&allocation.advice);
+                step.allocation = Some(allocation);
+            }
+            "Node" => {
+                self.give_ranges(&mut stored, step);
+                self.reach_kubelet(&stored, step);
+            }
+            "ClusterCIDR" => {
+                self.node_ranges.observe(&stored);
+                step.events.push(format!("gets the finalizer {FINALIZER}, and serves new Nodes"));
+                step.advice.push("works only with the feature gate MultiCIDRRangeAllocator and networking.k8s.io/v1alpha1 turned on".into());
+            }
+            _ => self.services.observe(&stored),
+        }
+        // A Pod is placed only once, and holds its room as soon as it is observed.
+        let is_pod = stored.kind() == "Pod";
+        let is_placed = is_pod && self.is_placed(&stored);
+        if !is_placed {
+            self.place(&stored, earlier, step);
+        }
+        if !is_pod || is_placed {
+            self.inventory.observe(&stored);
+        }
+        self.mirrors.observe(&stored);
+        self.server.store(&stored, Some(manifest));
+        Some(stored)
+    }
+
+    fn is_placed(&self, pod: &Stored) -> bool {
+        let known = self.inventory.find_pod(&pod.name()).map(|id| self.inventory.pod(id));
+        known.is_some_and(|known| known.site.is_some())
+    }
+
+    fn place(&mut self, object: &Stored, earlier: Option<&Stored>, step: &mut Step) {
+        let Some(placement) = scheduling::place(&mut self.inventory, object, earlier) else {
+            return;
+        };
+        placement.error().inspect(|error| step.fail(error));
+        step.events.extend(placement.events());
+        step.advice.extend_from_slice(&placement.advice);
+        step.placement = Some(placement);
+    }
+
+    fn give_ranges(&mut self, node: &mut Stored, step: &mut Step) {
+        self.node_ranges.avoid(self.services.own_ranges());
+        match self.node_ranges.assign(node) {
+            Err(failure) => step.fail(failure),
+            Ok(assignment) => {
+                let blocks = listed(&assignment.pod_cidrs, "and");
+                step.events.extend(match &assignment.range {
+                    Some(range) => Some(format!("gets the pod CIDR {blocks} from {range}")),
+                    None => (!blocks.is_empty()).then(|| format!("has the pod CIDR {blocks}")),
+                });
+                step.pod_cidrs = assignment.pod_cidrs;
+            }
+        }
+    }
+
+    pub(super) fn reach_kubelet(&self, node: &Stored, step: &mut Step) {
+        match kubelet::endpoint(node, &self.plan.kubelet) {
+            Err(failure) => step.fail(failure),
+            Ok(found) => {
+                step.events.push(format!(
+                    "the server reaches its kubelet at {found} ({})",
+                    found.address_type
+                ));
+                step.kubelet = Some(found);
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The steps of a drain.
+
+use super::Rehearsal;
+use crate::rehearse::eviction::{self, Eviction};
+use crate::rehearse::step::counted;
+use crate::rehearse::stored::Key;
+use crate::rehearse::{Action, Step};
+use crate::wording::did_you_mean;
+
+impl Rehearsal {
+    pub(super) fn drain(&mut self, node: &str) {
+        let (inventory, key) = (&self.inventory, Key::new("", "Node", "", node));
+        let pods =
+            inventory.find_site(node).map(|site| inventory.bound_to(site)).unwrap_or_default();
+        let mut step = Step::new(Action::Cordon, &key);
+        match (self.server.has(&key), pods.is_empty()) {
+            (true, _) => step
+                .events
+                .push(format!("takes no new Pods, and has {}", counted(pods.len(), "Pod"))),
+            (false, false) => {
+                step.advice.push("is not in the snapshot, though Pods are bound to it".into())
+            }
+            (false, true) => {
+                let names = inventory.nodes().map(|(_, site, _)| site.name.as_str());
+                step.fail(format_args!(
+                    "is not found in the snapshot{}",
+                    did_you_mean(node, names)
+                ));
+            }
+        }
+        let profiles = pods.iter().map(|&id| &inventory.pod(id).profile);
+        let budgets =
+            profiles.flat_map(|it| eviction::covering(inventory, &it.namespace, &it.labels));
+        let budgets = budgets.cloned().collect();
+        self.steps.push(step);
+        self.review_budgets(budgets);
+        let evictions = eviction::drain(&mut self.inventory, node).unwrap_or_default();
+        self.steps.extend(evictions.into_iter().map(step_of));
+    }
+}
+
+fn step_of(eviction: Eviction) -> Step {
+    let Eviction { namespace, name, answer, replacement, is_lost } = eviction;
+    let mut step = Step::new(Action::Evict, &Key::new("", "Pod", &namespace, &name));
+    if answer.blocks() {
+        step.fail(&answer.message);
+    } else {
+        step.events.push(answer.message.clone());
+    }
+    match replacement {
+        Some(Ok(node)) => step.events.push(format!("its replacement fits, for instance on {node}")),
+        Some(Err(refusal)) => step.advice.push(format!("its replacement is {refusal}")),
+        None if is_lost => {
+            step.advice
+                .push("has no controller to replace it, so kubectl drain needs --force".into());
+        }
+        None => {}
+    }
+    Step { eviction: Some(answer), ..step }
+}
