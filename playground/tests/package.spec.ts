@@ -7,7 +7,7 @@ import { expect, test } from "@playwright/test";
 
 const PROGRAM = `
 import { gates, releases, validate, validateManifest, validateSettings } from "kubeverdict";
-const object = { apiVersion: "v1", kind: "Service", metadata: { name: "web" }, spec: { ports: [{ port: 0 }] } };
+const object = { apiVersion: "v1", kind: "Service", metadata: { name: "web" }, spec: { ports: [{ port: 70000 }] } };
 let thrown;
 try { validate({ request: {} }); } catch (error) { thrown = error.message; }
 console.log(JSON.stringify({
