@@ -12,13 +12,13 @@ SETTINGS ?= examples/settings.yaml
 SOURCES := Cargo.toml Cargo.lock $(shell find src -type f)
 RUNNER := cargo run --quiet --locked --package kubeverdict-runner --
 WASM := --locked --target wasm32-unknown-unknown --target-dir target/wasm --no-default-features
-BUILT_MODULE := target/wasm/wasm32-unknown-unknown/wasm/kubeverdict.wasm
+BUILT := target/wasm/wasm32-unknown-unknown
 NPM := npm --prefix playground
 CLIPPY := cargo clippy --locked
 
 .PHONY: run policy playground serve docs test lint
 .DELETE_ON_ERROR:
-# All modules are built at the same path.
+# Both policies are built at the same path.
 .NOTPARALLEL:
 
 run: $(MODULE)
@@ -35,7 +35,7 @@ dist/kubeverdict-crds.wasm: FEATURES := policy,crds
 dist/kubeverdict.wasm dist/kubeverdict-crds.wasm: $(SOURCES) metadata.yml
 	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm --features $(FEATURES)
 	@mkdir -p dist
-	$(RUNNER) annotate --metadata metadata.yml --output $@ $(BUILT_MODULE)
+	$(RUNNER) annotate --metadata metadata.yml --output $@ $(BUILT)/wasm/kubeverdict.wasm
 
 playground: dist/npm/core.js playground/node_modules
 	$(NPM) run build
@@ -44,8 +44,8 @@ serve: playground
 	$(NPM) run serve
 
 dist/npm/core.js: $(SOURCES) $(wildcard playground/package/*)
-	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm --features web
-	cargo run --quiet --locked --package kubeverdict-bindgen -- $(BUILT_MODULE) dist/npm
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile web --features web
+	cargo run --quiet --locked --package kubeverdict-bindgen -- $(BUILT)/web/kubeverdict.wasm dist/npm
 	cp playground/package/* LICENSE dist/npm
 
 playground/node_modules: playground/package-lock.json

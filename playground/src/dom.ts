@@ -13,6 +13,13 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
+/** A long name that wraps before its dots and words, and not in the middle of one. */
+export function breakable(name: string): Node {
+  const fragment = document.createDocumentFragment();
+  for (const part of name.split(/(?=\.|[A-Z][a-z])/)) fragment.append(part, document.createElement("wbr"));
+  return fragment;
+}
+
 /** Takes more children than a call may have arguments. */
 export function fill(parent: HTMLElement, children: Node[]): void {
   const fragment = document.createDocumentFragment();

@@ -2,7 +2,7 @@
 
 import type { PlacedFinding, Verdict } from "kubeverdict";
 
-import { byId, element, fill } from "./dom";
+import { breakable, byId, element, fill } from "./dom";
 import { type Judgement, type Outcome, outcomeOf } from "./messages";
 
 export const OUTCOMES: Record<Outcome, { sign: string; words: string }> = {
@@ -50,7 +50,7 @@ function entry(finding: PlacedFinding, jumpTo: (finding: PlacedFinding) => void)
     "button",
     { className: `finding ${finding.severity}`, onclick: () => jumpTo(finding) },
     element("span", { className: "severity" }, finding.severity),
-    element("code", {}, finding.field),
+    element("code", {}, breakable(finding.field)),
     element("span", { className: "line" }, `line ${finding.line}`),
     element("span", { className: "message" }, finding.message),
   );

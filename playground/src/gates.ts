@@ -2,7 +2,7 @@
 
 import type { Gate } from "kubeverdict";
 
-import { byId, element, fill } from "./dom";
+import { breakable, byId, element, fill } from "./dom";
 
 export class GateList {
   private rows: { gate: Gate; row: HTMLElement; box: HTMLInputElement }[] = [];
@@ -35,7 +35,7 @@ export class GateList {
       "label",
       { title: gate.fields.join(", ") },
       box,
-      element("span", { className: "name" }, gate.name),
+      element("span", { className: "name" }, breakable(gate.name)),
       element("span", { className: "tag" }, standing),
     );
     return { gate, row: element("li", {}, label), box };

@@ -9,5 +9,6 @@ fn main() -> Result<()> {
     };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.out_name("core").typescript(false);
-    bindgen.omit_default_module_path(false).remove_producers_section(true).generate(folder)
+    bindgen.remove_name_section(true).remove_producers_section(true);
+    bindgen.omit_default_module_path(false).generate(folder)
 }

@@ -1,4 +1,5 @@
-# ReadWriteOncePod promises the volume to one Pod, so it must be the only mode.
+# ReadWriteOncePod promises the volume to one Pod, so it must be the
+# only mode.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

@@ -1,4 +1,5 @@
-# A definition in the manifest gives its kind a schema, defaults and CEL rules.
+# A definition in the manifest gives its kind a schema, defaults and CEL
+# rules.
 apiVersion: example.com/v1
 kind: Pool
 metadata:

@@ -1,5 +1,5 @@
-# This cluster has only an IPv4 range. Add fd00:10:96::/112 to its service ranges,
-# or ask for PreferDualStack and leave the families out.
+# This cluster has only an IPv4 range. Add fd00:10:96::/112 to its
+# service ranges, or ask for PreferDualStack and leave the families out.
 apiVersion: v1
 kind: Service
 metadata:

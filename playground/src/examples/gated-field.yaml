@@ -1,5 +1,6 @@
-# Valid on today's clusters. On 1.29 both gates are off: hostUsers vanishes without a word,
-# and so does sleep, which leaves an empty handler. Try another release, or flip the gates.
+# Valid on today's clusters. On 1.29 both gates are off: hostUsers
+# vanishes without a word, and so does sleep, which leaves an empty
+# handler. Try another release, or flip the gates.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -1,4 +1,5 @@
-# The schema takes any number here. The server takes only those of its node port range.
+# The schema takes any number here. The server takes only those of its
+# node port range.
 apiVersion: v1
 kind: Service
 metadata:

@@ -1,5 +1,6 @@
-# Fine as a new object, and refused as a change: a Deployment's selector cannot be changed.
-# Take the version out of matchLabels, in both manifests.
+# Fine as a new object, and refused as a change: a Deployment's selector
+# cannot be changed. Take the version out of matchLabels, in both
+# manifests.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

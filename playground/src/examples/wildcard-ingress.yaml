@@ -1,4 +1,5 @@
-# v1beta1 skipped the rules under a wildcard host, so this path was accepted. v1 checks them.
+# v1beta1 skipped the rules under a wildcard host, so this path was
+# accepted. v1 checks them.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
