@@ -84,6 +84,13 @@ fn what_parses_is_what_kubectl_parses() {
     pipe(pod("[http://a/?b]"), "check").says(1, "needs quotes");
     pipe(pod(r#"["a\/b"]"#), "check").says(1, "escape");
     pipe(pod(r#"["a\\/b"]"#), "check").says(0, "1 accepted");
+    pipe(pod(r#"["\ud83d\ude00"]"#), "check").says(1, "surrogate");
+    pipe(pod("[&a.b x, *a.b]"), "check").says(1, "anchor's name");
+    pipe(pod("\n    - |\n      \tx\n"), "check").says(1, "starts with a tab");
+    pipe(pod("\n    - |2\n      \tx\n"), "check").says(0, "1 accepted");
+    let labels = r#"  labels: {a: "\\ it\'s \'so\'"}"#;
+    let quoted = format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n{labels}");
+    pipe(quoted, "check").says(1, " it's 'so'");
 }
 
 #[test]

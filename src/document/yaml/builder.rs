@@ -61,6 +61,10 @@ impl<'s> Builder<'s> {
         self.document.root().at(id)
     }
 
+    fn written(&self, span: Span) -> &'s str {
+        self.source.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
     fn root(&mut self) -> Result<(), Remark> {
         let Some(first) = self.next_node()? else { return Ok(()) };
         self.fill(0, first, 0)?;
@@ -104,6 +108,9 @@ impl<'s> Builder<'s> {
                 (value, if is_block { Span::default() } else { span })
             }
             Event::Alias { anchor_id, .. } => {
+                if let Some(problem) = dialect::alias_refusal(self.written(span)) {
+                    return Err(Remark::new(span, problem));
+                }
                 let Some(&anchored) = self.anchors.get(&anchor_id) else {
                     return Err(Remark::new(span, "an alias cannot stand inside its own anchor"));
                 };
@@ -244,13 +251,15 @@ impl<'s> Builder<'s> {
         tag: Option<&Tag>,
         span: Span,
     ) -> Result<Value, Remark> {
-        let written = self.source.get(span.start as usize..span.end as usize).unwrap_or_default();
-        let (text, written) = match text {
-            _ if style.is_omitted() => ("", ""),
-            dialect::DASH if written == "-" => (written, written),
-            _ => (text, written),
+        let written = self.written(span);
+        let (text, written) = if style.is_omitted() { ("", "") } else { (text, written) };
+        let text = &*dialect::restored(text, written, style);
+        let refusal = if style.is_literal() || style.is_folded() {
+            dialect::block_refusal(text, self.source.get(..span.start as usize).unwrap_or_default())
+        } else {
+            dialect::refusal(written, style, self.in_flow)
         };
-        if let Some(problem) = dialect::refusal(written, style, self.in_flow) {
+        if let Some(problem) = refusal {
             return Err(Remark::new(span, problem));
         }
         let raw = match tag {
