@@ -251,3 +251,30 @@ spec:
       restartPolicy: OnFailure
       restartPolicyRules: [{action: Restart, exitCodes: {operator: NotIn, values: [0]}}]
       env: [{name: A, valueFrom: {fileKeyRef: {volumeName: scratch, path: env, key: A}}}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: grouped}
+spec:
+  schedulingGroup: {podGroupName: train-workers}
+  containers: [{name: app, image: app}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: of-a-workload}
+spec:
+  workloadRef: {name: train, podGroup: workers, podGroupReplicaKey: first}
+  containers: [{name: app, image: app}]
+---
+apiVersion: v1
+kind: PodTemplate
+metadata: {name: restart-all}
+template:
+  spec:
+    tolerations: [{key: cores, operator: Gt, value: "4"}]
+    initContainers:
+      - name: watch
+        image: app
+        restartPolicy: Always
+        restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: In, values: [88]}}]
+    containers: [{name: app, image: app}]

@@ -577,3 +577,17 @@ kind: VolumeAttributesClass
 metadata: {name: goldalpha1}
 driverName: csi.example.com
 parameters: {iops: '500'}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: growing}
+spec:
+  accessModes: [ReadWriteOnce]
+  volumeName: disk
+  volumeAttributesClassName: gold
+  resources: {requests: {storage: 100Gi}}
+status:
+  phase: Bound
+  capacity: {storage: "2"}
+  allocatedResources: {storage: 100Gi}
+  currentVolumeAttributesClassName: gold

@@ -297,3 +297,127 @@ spec:
   resourceClaims: [{name: link, resourceClaimName: link}]
   priorityClassName: batch
   priority: 5
+---
+# A status decides what an update may change.
+apiVersion: batch/v1
+kind: Job
+metadata: {name: paused}
+spec:
+  suspend: true
+  template:
+    spec:
+      restartPolicy: Never
+      schedulingGates: [{name: quota}]
+      initContainers: [{name: fetch, image: fetch, resources: {limits: {memory: 1Gi}}}]
+      containers: [{name: work, image: work, resources: {requests: {cpu: "1"}}}]
+status:
+  startTime: "2026-01-01T00:00:00Z"
+  conditions: [{type: Suspended, status: "True"}]
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: draining}
+spec:
+  suspend: true
+  completionMode: Indexed
+  completions: 2
+  parallelism: 2
+  template:
+    metadata: {annotations: {note: kept}}
+    spec:
+      restartPolicy: Never
+      nodeSelector: {pool: batch}
+      containers: [{name: work, image: work, resources: {requests: {cpu: "1"}}}]
+status: {active: 1}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: huge}
+spec:
+  completionMode: Indexed
+  completions: 100001
+  parallelism: 10000
+  backoffLimitPerIndex: 0
+  maxFailedIndexes: 10000
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: work, image: work}]
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: restored}
+spec:
+  selector: {matchLabels: {app: restored}}
+  template:
+    metadata: {labels: {app: restored}}
+    spec:
+      containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumeClaimTemplates:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata: {name: data}
+    spec:
+      accessModes: [ReadWriteOnce]
+      resources: {requests: {storage: 1Gi}}
+      selector: {matchExpressions: [{key: tier, operator: In, values: [fast]}]}
+      dataSourceRef: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: nightly}
+      volumeAttributesClassName: gold
+---
+# Gated fields in a template, which an update may keep, add or remove.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: recent}
+spec:
+  selector: {matchLabels: {app: recent}}
+  template:
+    metadata: {labels: {app: recent}}
+    spec:
+      hostUsers: false
+      dnsConfig: {searches: [example.com]}
+      securityContext: {sysctls: [{name: net.core.somaxconn, value: "1"}]}
+      volumes: [{name: scratch, emptyDir: {}}]
+      initContainers:
+      - {name: proxy, image: proxy, restartPolicy: Always}
+      containers:
+      - name: app
+        image: app
+        env: [{name: A, value: b}]
+        resizePolicy: [{resourceName: memory, restartPolicy: RestartContainer}]
+        volumeMounts: [{name: scratch, mountPath: /scratch}]
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: model}
+spec:
+  selector: {matchLabels: {app: model}}
+  template:
+    metadata: {labels: {app: model}}
+    spec:
+      resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]
+      volumes: [{name: model, image: {reference: "model:1"}}]
+      containers:
+      - name: app
+        image: app
+        lifecycle: {preStop: {sleep: {seconds: 1}}}
+        resources: {claims: [{name: gpu}]}
+        volumeMounts: [{name: model, mountPath: /model, readOnly: true, recursiveReadOnly: IfPossible}]
+---
+apiVersion: v1
+kind: ReplicationController
+metadata: {name: sized}
+spec:
+  template:
+    metadata: {labels: {app: sized}}
+    spec:
+      resources: {limits: {cpu: 2, memory: 1Gi}}
+      securityContext: {seLinuxChangePolicy: Recursive}
+      containers: [{name: app, image: app, resources: {requests: {cpu: 1}}}]
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: tolerant}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: StatefulSet, name: db}
+  maxReplicas: 3
+  behavior: {scaleUp: {tolerance: 50m}}
