@@ -13,6 +13,7 @@ pub(crate) struct Gated {
     effect: Effect,
     releases: Releases,
     applies: fn(Cursor) -> bool,
+    is_use: fn(Cursor) -> bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +27,8 @@ enum Effect {
 impl Gated {
     /// With the gate off the field is dropped, unless the old object uses a field of that gate.
     pub const fn field(gate: Gate, field: FieldId) -> Self {
-        Self { gate, field, effect: Effect::Drop, releases: Releases::since(18), applies: |_| true }
+        let (effect, releases) = (Effect::Drop, Releases::since(18));
+        Self { gate, field, effect, releases, applies: |_| true, is_use: |_| true }
     }
 
     /// The gate changes a rule about the field, or a rule drops it in its own way. The row only
@@ -43,6 +45,11 @@ impl Gated {
     /// Only those occurrences of the field count for which `applies` holds.
     pub const fn only_if(self, applies: fn(Cursor) -> bool) -> Self {
         Self { applies, ..self }
+    }
+
+    /// Of the stored occurrences, only those for which `is_use` holds keep the gate's fields.
+    pub const fn in_use_if(self, is_use: fn(Cursor) -> bool) -> Self {
+        Self { is_use, ..self }
     }
 
     pub const fn only_in(self, releases: Releases) -> Self {
@@ -73,7 +80,8 @@ pub(crate) fn drop_disabled(
         .collect();
     if let Some(old) = old.filter(|_| !off.is_empty()) {
         old.visit_descendants(&mut |node| {
-            while let Some(in_use) = off.iter().find(|row| row.covers(node)).map(|row| row.gate) {
+            let is_use = |row: &&&Gated| row.covers(node) && (row.is_use)(node);
+            while let Some(in_use) = off.iter().find(is_use).map(|row| row.gate) {
                 off.retain(|row| row.gate != in_use);
             }
         });

@@ -1,7 +1,7 @@
 //! A workload's selector, which must find the Pods of its own template.
 
 use api::core_v1::PodTemplateSpec;
-use api::meta_v1::LabelSelector;
+use api::meta_v1::{LabelSelector, LabelSelectorRequirement};
 
 use crate::rules::prelude::*;
 
@@ -56,7 +56,15 @@ pub(crate) fn finds(selector: At<LabelSelector>, template: At<PodTemplateSpec>, 
 /// `term` is a label or an expression of the selector.
 pub(super) fn mismatch(term: Cursor, labels: At<Map<Str>>, check: &mut Check) {
     if term.list_index().is_some() {
-        check.invalid(labels, format_args!("do not satisfy {}", term.location()));
+        let expression = At::<LabelSelectorRequirement>::of(term);
+        let (key, operator) = (expression.key().get(), expression.operator().get());
+        let given =
+            labels.find(key).map_or("missing".into(), |label| quoted(label.get()).to_string());
+        let (key, place) = (quoted(key), term.location());
+        check.invalid(
+            labels,
+            format_args!("{key} is {given}, which the selector's {operator} rules out at {place}"),
+        );
         return;
     }
     let (key, wanted) = (quoted(term.entry_key()), quoted(term.text()));

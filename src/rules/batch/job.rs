@@ -40,6 +40,7 @@ impl Kind for Job {
             spec.completions().default_to(1);
             spec.parallelism().set(1);
         }
+        spec.manual_selector().default_to(false);
         let per_index = spec.backoff_limit_per_index().is_set();
         spec.backoff_limit().default_to(if per_index { i32::MAX.into() } else { 6 });
         if check.enabled(Gate::IndexedJob) {

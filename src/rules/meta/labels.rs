@@ -5,7 +5,7 @@ use api::meta_v1::{LabelSelector, LabelSelectorRequirement};
 use crate::check::Found;
 use crate::rules::prelude::*;
 
-const ANNOTATIONS_LIMIT: usize = 256 * 1024;
+pub(crate) const ANNOTATIONS_LIMIT: usize = 256 * 1024;
 
 pub(crate) fn labels<'c>(labels: At<Map<Str>>, check: &'c mut Check) -> Found<'c> {
     let found = check.group(|check| {

@@ -15,7 +15,7 @@ impl Kind for VolumeAttachment {
         let spec = attachment.spec();
         metadata(attachment.metadata(), check);
         source(spec.source(), check);
-        check.format(spec.node_name(), names::dns_subdomain);
+        check.required_format(spec.node_name(), names::dns_subdomain).with_reason(Reason::Invalid);
         if attachment.api_version() == "storage.k8s.io/v1"
             && (old.is_none() || check.release_in(UPDATES_CHECK_NAMES))
         {

@@ -11,7 +11,9 @@ impl Kind for CSIStorageCapacity {
         metadata(capacity.metadata(), check);
         let any_value = old.is_some_and(|old| is_invalid_selector(old.node_topology(), check));
         meta::selector(capacity.node_topology(), any_value, check);
-        check.format(capacity.storage_class_name(), names::dns_subdomain);
+        check
+            .required_format(capacity.storage_class_name(), names::dns_subdomain)
+            .with_reason(Reason::Invalid);
         resources::non_negative(capacity.capacity(), check);
         if let Some(old) = old {
             check.immutable(capacity.node_topology(), old.node_topology());

@@ -6,6 +6,7 @@ use api::storage_v1::{CSINode, CSINodeDriver};
 
 use super::{csi, metadata};
 use crate::rules::prelude::*;
+use crate::view::FieldId;
 
 impl Kind for CSINode {
     const GATED: &'static [&'static [Gated]] =
@@ -41,18 +42,22 @@ fn driver(driver: At<CSINodeDriver>, check: &mut Check) {
 
 fn update(drivers: At<List<CSINodeDriver>>, old: At<List<CSINodeDriver>>, check: &mut Check) {
     const PATH_IS_THE_TYPE: Releases = Releases::before(33);
+    const COUNT: &[FieldId] = &[CSINodeDriver::ALLOCATABLE];
     let stored: BTreeMap<_, _> = old.iter().map(|driver| (driver.name().get(), driver)).collect();
-    let free: &[_] = match check.enabled(Gate::MutableCSINodeAllocatableCount) {
-        true => &[CSINodeDriver::ALLOCATABLE],
-        false => &[],
-    };
+    let free = if check.enabled(Gate::MutableCSINodeAllocatableCount) { COUNT } else { &[] };
     let path = if check.release_in(PATH_IS_THE_TYPE) { "CSINodeDriver" } else { "spec.drivers" };
     for driver in drivers {
-        let before = stored.get(driver.name().get());
-        if let Some(changed) = before.and_then(|before| driver.first_difference(**before, free)) {
+        if let Some(before) = stored.get(driver.name().get())
+            && let Some(changed) = driver.first_difference(**before, free)
+        {
             let part = changed.location();
-            let message =
-                format_args!("{part} cannot be changed; remove the driver, then add it again");
+            let unless = match driver.first_difference(**before, COUNT) {
+                Some(_) => "",
+                None => " without the feature gate MutableCSINodeAllocatableCount",
+            };
+            let message = format_args!(
+                "{part} cannot be changed{unless}; remove the driver, then add it again"
+            );
             check.invalid(changed, message).reported_as(path);
         }
     }

@@ -12,10 +12,14 @@ use crate::view::FieldId;
 
 const MOUNT_OPTIONS_ANNOTATION: &str = "volume.beta.kubernetes.io/mount-options";
 
+const DROPS_THE_ATTRIBUTES_CLASS: Releases = Releases::since(31);
+
 const GATED: &[Gated] = &[
     Gated::rule(Gate::ReadWriteOncePod, Spec::ACCESS_MODES),
     Gated::rule(Gate::MutablePVNodeAffinity, Spec::NODE_AFFINITY),
-    Gated::field(Gate::VolumeAttributesClass, Spec::VOLUME_ATTRIBUTES_CLASS_NAME),
+    Gated::rule(Gate::VolumeAttributesClass, Spec::VOLUME_ATTRIBUTES_CLASS_NAME),
+    Gated::field(Gate::VolumeAttributesClass, Spec::VOLUME_ATTRIBUTES_CLASS_NAME)
+        .only_in(DROPS_THE_ATTRIBUTES_CLASS),
     Gated::field(Gate::CSINodeExpandSecret, Csi::NODE_EXPAND_SECRET_REF),
     Gated::field(Gate::ExpandCSIVolumes, Csi::CONTROLLER_EXPAND_SECRET_REF)
         .only_in(Releases::before(24)),

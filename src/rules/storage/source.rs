@@ -35,7 +35,10 @@ pub(super) fn choose<'a>(
         };
         let kept = first.entry_key();
         check
-            .forbidden(extra, format_args!("a volume has one source, and this one also has {kept}"))
+            .forbidden(
+                extra,
+                format_args!("a volume has one source, and this one also has {kept}; keep one"),
+            )
             .reported_under(holder, name);
     }
     Some(first)

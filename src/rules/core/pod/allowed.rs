@@ -2,6 +2,7 @@
 
 use api::core_v1::{Container, PodSpec, PodTemplateSpec};
 
+use super::restarts::RESIZES_SIDECARS;
 use super::{
     affinity, annotations, env, network, node_selector, parts, resources, security, spread,
     tolerations,
@@ -38,7 +39,6 @@ const CHECKS_SPREAD_SELECTOR: Releases = Releases::since(27);
 const CHECKS_DEVICES_WITH_OWN_USERS: Releases = Releases::since(34);
 const CHECKS_HOST_SYSCTLS: Releases = Releases::since(29);
 const CHECKS_INIT_RESTART_ON_RESIZE: Releases = Releases::since(36);
-const RESIZES_SIDECARS: Releases = Releases::since(33);
 const KEEPS_STORED_SIDECAR_RESIZE: Releases = Releases::since(32);
 
 impl Allowed {

@@ -96,17 +96,7 @@ pub(super) fn synchronize(pod: At<PodTemplateSpec>, check: &mut Check) {
     }
     let annotated = parts::annotated_containers(pod, PREFIX);
     if check.release_in(WRITES_ANNOTATIONS) {
-        let mut done: BTreeSet<&str> =
-            annotated.iter().map(|(_, container)| container.name().get()).collect();
-        for container in parts::containers(spec) {
-            let name = container.name().get();
-            if let Some(value) =
-                as_annotation(effective_profile(container, spec)).filter(|_| done.insert(name))
-            {
-                At::<Str>::of(pod.metadata().annotations().new_entry(&format!("{PREFIX}{name}")))
-                    .set(&value);
-            }
-        }
+        annotate(pod, annotated.iter().map(|(_, container)| container.name().get()).collect());
     }
     for (annotation, container) in annotated {
         let own = own_profile(container);
@@ -126,6 +116,23 @@ pub(super) fn synchronize(pod: At<PodTemplateSpec>, check: &mut Check) {
             None => {}
         }
         check.warn(annotation, DEPRECATED);
+    }
+}
+
+/// Writes an annotation for each container with a profile, but for those that are `done`.
+fn annotate<'a>(pod: At<'a, PodTemplateSpec>, mut done: BTreeSet<&'a str>) {
+    let mut written = 0;
+    for container in parts::containers(pod.spec()) {
+        let name = container.name().get();
+        // Past the limit the Pod is refused, and more copies of a profile would change nothing.
+        if written <= meta::ANNOTATIONS_LIMIT
+            && done.insert(name)
+            && let Some(value) = as_annotation(effective_profile(container, pod.spec()))
+        {
+            written += value.len();
+            let entry = pod.metadata().annotations().new_entry(&format!("{PREFIX}{name}"));
+            At::<Str>::of(entry).set(&value);
+        }
     }
 }
 

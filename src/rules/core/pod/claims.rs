@@ -6,6 +6,7 @@ use api::core_v1::{ClaimSource, PodResourceClaim, PodSpec, ResourceClaim};
 use api::meta_v1::ObjectMeta;
 
 use super::annotations::MIRROR;
+use super::parts;
 use crate::rules::prelude::*;
 
 /// Later releases have the source's fields in the claim itself.
@@ -45,14 +46,11 @@ pub(super) fn of_pod<'a>(
 
 /// While the source was nested, a claim made from a template was named after its Pod.
 fn generated_name(claim: At<PodResourceClaim>, metadata: At<ObjectMeta>, check: &mut Check) {
-    if claim.source().resource_claim_template_name().is_set() {
-        let name = format!("{}-{}", metadata.name().get(), claim.name().get());
-        if let Err(flaw) = names::dns_subdomain(&name) {
-            check.invalid(
-                claim.name(),
-                format_args!("gives a ResourceClaim the name {}, which {flaw}", quoted(&name)),
-            );
-        }
+    if claim.source().resource_claim_template_name().is_set()
+        && let Err(flaw) = parts::claim_name(metadata.name().get(), claim.name().get())
+    {
+        let message = format_args!("the name of its ResourceClaim, \"<pod name>-<name>\", {flaw}");
+        check.invalid(claim.name(), message);
     }
 }
 

@@ -16,13 +16,17 @@ pub(super) fn validate(container: At<Container>, pod: &Context, check: &mut Chec
     let name_format: Format =
         if pod.allowed.relaxed_env_names { relaxed_name } else { strict_name };
     for variable in container.env() {
-        check.required_format(variable.name(), name_format);
+        if check.required(variable.name()).passed() {
+            name(variable.name(), name_format, check);
+        }
         if variable.value_from().is_set() {
             value_from(variable, pod, check);
         }
     }
     for source in container.env_from() {
-        check.optional_format(source.prefix(), name_format);
+        if source.prefix().is_set() {
+            name(source.prefix(), name_format, check);
+        }
         let references = [source.config_map_ref(), source.secret_ref().cast()];
         for reference in references.into_iter().filter_map(At::if_set) {
             check.required_format(reference.name(), source_name);
@@ -33,6 +37,17 @@ pub(super) fn validate(container: At<Container>, pod: &Context, check: &mut Chec
                 .reported_at(container.env_from());
         }
     }
+}
+
+/// What follows a '=' was meant as the value, so it stays out of the message.
+fn name(name: At<Str>, format: Format, check: &mut Check) {
+    match name.get().split_once('=') {
+        Some((before, _)) => check.invalid(
+            name,
+            format_args!("has a '=' after {}; put what follows it under value", quoted(before)),
+        ),
+        None => check.format(name, format),
+    };
 }
 
 fn strict_name(name: &str) -> Result<(), String> {
@@ -146,7 +161,7 @@ pub(super) fn warn(container: At<Container>, check: &mut Check) {
                 variable,
                 format_args!(
                     "{} is also defined by {}, which this hides; keep one",
-                    quoted(name),
+                    quoted(name.split('=').next().unwrap_or(name)),
                     first.location()
                 ),
             );

@@ -10,8 +10,9 @@ use api::core_v1::{
 };
 use api::meta_v1::ObjectMeta;
 
-use super::restarts::HAS_RESTART_RULES;
+use super::restarts::{HAS_RESTART_RULES, RESIZES_SIDECARS};
 use super::{app_armor, parts};
+use crate::report::Finding;
 use crate::rules::prelude::*;
 
 /// In 1.29 the server drops `sleep` alone, and then refuses the empty handler.
@@ -29,7 +30,7 @@ pub(super) const ROWS: &[Gated] = &[
     Gated::field(Gate::ContainerRestartRules, EphemeralContainer::RESTART_POLICY).only_in(HAS_RESTART_RULES),
     Gated::field(Gate::ContainerRestartRules, EphemeralContainer::RESTART_POLICY_RULES),
     Gated::field(Gate::DynamicResourceAllocation, PodSpec::RESOURCE_CLAIMS),
-    Gated::field(Gate::DynamicResourceAllocation, ResourceRequirements::CLAIMS).only_if(is_of_a_container),
+    Gated::field(Gate::DynamicResourceAllocation, ResourceRequirements::CLAIMS).only_if(is_of_a_container).in_use_if(|_| false),
     Gated::field(Gate::EnvFiles, EnvVarSource::FILE_KEY_REF),
     Gated::field(Gate::EphemeralContainers, PodSpec::EPHEMERAL_CONTAINERS),
     Gated::field(Gate::GRPCContainerProbe, Probe::GRPC),
@@ -37,15 +38,16 @@ pub(super) const ROWS: &[Gated] = &[
     Gated::field(Gate::GenericWorkload, PodSpec::WORKLOAD_REF),
     Gated::field(Gate::HostnameOverride, PodSpec::HOSTNAME_OVERRIDE),
     Gated::field(Gate::IdentifyPodOS, PodSpec::OS),
-    Gated::field(Gate::InPlacePodVerticalScaling, Container::RESIZE_POLICY),
-    Gated::field(Gate::InPlacePodVerticalScaling, EphemeralContainer::RESIZE_POLICY),
+    Gated::field(Gate::InPlacePodVerticalScaling, Container::RESIZE_POLICY).in_use_if(|policy| !is_of_an_init_container(policy)),
+    Gated::field(Gate::InPlacePodVerticalScaling, Container::RESIZE_POLICY).only_in(RESIZES_SIDECARS),
+    Gated::field(Gate::InPlacePodVerticalScaling, EphemeralContainer::RESIZE_POLICY).in_use_if(|_| false),
     Gated::field(Gate::MatchLabelKeysInPodAffinity, PodAffinityTerm::MATCH_LABEL_KEYS),
     Gated::field(Gate::MatchLabelKeysInPodAffinity, PodAffinityTerm::MISMATCH_LABEL_KEYS),
     Gated::field(Gate::MatchLabelKeysInPodTopologySpread, TopologySpreadConstraint::MATCH_LABEL_KEYS),
     Gated::field(Gate::MinDomainsInPodTopologySpread, TopologySpreadConstraint::MIN_DOMAINS),
     Gated::field(Gate::NonPreemptingPriority, PodSpec::PREEMPTION_POLICY),
     Gated::field(Gate::PodAffinityNamespaceSelector, PodAffinityTerm::NAMESPACE_SELECTOR),
-    Gated::field(Gate::PodLevelResources, PodSpec::RESOURCES),
+    Gated::field(Gate::PodLevelResources, PodSpec::RESOURCES).in_use_if(has_amounts),
     Gated::field(Gate::PodLifecycleSleepAction, LifecycleHandler::SLEEP).only_in(Releases::before(30)),
     Gated::field(Gate::PodOverhead, PodSpec::OVERHEAD),
     Gated::field(Gate::PodSchedulingReadiness, PodSpec::SCHEDULING_GATES),
@@ -53,7 +55,7 @@ pub(super) const ROWS: &[Gated] = &[
     Gated::field(Gate::RecursiveReadOnlyMounts, VolumeMount::RECURSIVE_READ_ONLY),
     Gated::field(Gate::SELinuxChangePolicy, PodSecurityContext::SE_LINUX_CHANGE_POLICY),
     Gated::field(Gate::SetHostnameAsFQDN, PodSpec::SET_HOSTNAME_AS_FQDN),
-    Gated::field(Gate::SidecarContainers, Container::RESTART_POLICY).only_if(is_of_an_init_container),
+    Gated::field(Gate::SidecarContainers, Container::RESTART_POLICY).only_if(is_of_an_init_container).in_use_if(|policy| !makes_no_sidecar(policy)),
     Gated::field(Gate::SupplementalGroupsPolicy, PodSecurityContext::SUPPLEMENTAL_GROUPS_POLICY),
     Gated::field(Gate::UserNamespacesStatelessPodsSupport, PodSpec::HOST_USERS).only_in(Releases::before(28)),
     Gated::field(Gate::UserNamespacesSupport, PodSpec::HOST_USERS).only_in(Releases::since(28)),
@@ -93,6 +95,11 @@ fn makes_no_sidecar(policy: Cursor) -> bool {
     !(is_of_an_init_container(policy) && policy.text() == "Always")
 }
 
+fn has_amounts(resources: Cursor) -> bool {
+    let resources = At::<ResourceRequirements>::of(resources);
+    resources.limits().is_set() || resources.requests().is_set()
+}
+
 fn is_of_a_container(claims: Cursor) -> bool {
     claims.parent().is_some_and(|resources| {
         resources.is_field(Container::RESOURCES)
@@ -123,8 +130,23 @@ pub(super) fn drop_irregular(
             && !check.enabled(gate)
             && old.is_none_or(|old| find(old).is_empty())
         {
+            let start = check.dropped.len();
             remove(new.spec(), find(new), gate, check);
+            forget_parts(&mut check.dropped, start);
         }
+    }
+}
+
+/// What was dropped before `start` is not worth telling if its holder has gone since.
+fn forget_parts(dropped: &mut Vec<Finding>, start: usize) {
+    let wholes: BTreeSet<String> =
+        dropped.iter().skip(start).map(|lost| lost.field.clone()).collect();
+    if !wholes.is_empty() {
+        dropped.retain(|lost| {
+            let mut holders =
+                lost.field.match_indices(['.', '[']).map(|(end, _)| lost.field.split_at(end).0);
+            !holders.any(|holder| wholes.contains(holder))
+        });
     }
 }
 

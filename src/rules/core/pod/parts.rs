@@ -56,6 +56,15 @@ pub(crate) fn affinity_terms(
     })
 }
 
+/// The format of `<pod>-<part>`, the name of a claim that is made for a Pod.
+pub(crate) fn claim_name(pod: &str, part: &str) -> Result<(), String> {
+    // Said first, so that a huge name is not copied for each claim.
+    if pod.len() > 253 {
+        return Err("is too long, because the Pod's name is".into());
+    }
+    names::dns_subdomain(&format!("{pod}-{part}"))
+}
+
 pub(super) fn is_windows(spec: At<PodSpec>) -> bool {
     spec.os().name() == "windows"
 }

@@ -8,6 +8,7 @@ use crate::rules::prelude::*;
 
 /// From here on, what the gate does not allow has been dropped before validation.
 pub(super) const HAS_RESTART_RULES: Releases = Releases::since(34);
+pub(super) const RESIZES_SIDECARS: Releases = Releases::since(33);
 
 pub(super) fn of_ordinary(container: At<Container>, allowed: Allowed, check: &mut Check) {
     if check.release_in(HAS_RESTART_RULES) {
@@ -38,7 +39,7 @@ pub(super) fn of_init(container: At<Container>, allowed: Allowed, check: &mut Ch
         check
             .unset_because(
                 container.resize_policy(),
-                "an init container cannot be resized on this cluster",
+                "an init container can have this only from 1.33, with the feature gate InPlacePodVerticalScaling",
             )
             .with_reason(Reason::Invalid);
     }
@@ -78,7 +79,11 @@ fn policy_and_rules(container: At<Container>, allowed: Allowed, check: &mut Chec
     check.optional_one_of(container.restart_policy(), &["Always", "OnFailure", "Never"]);
     check.max_items(container.restart_policy_rules(), 20).with_reason(too_many);
     for rule in container.restart_policy_rules() {
-        check.one_of(rule.action(), actions);
+        if rule.action() == "RestartAllContainers" && !allowed.restart_of_all_containers {
+            check.unsupported(rule.action(), "must be \"Restart\"; RestartAllContainers needs the feature gate RestartAllContainersOnContainerExits");
+        } else {
+            check.one_of(rule.action(), actions);
+        }
         let codes = rule.exit_codes();
         if check.required(codes).passed() {
             check.one_of(codes.operator(), &["In", "NotIn"]);

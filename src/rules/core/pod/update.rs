@@ -42,12 +42,23 @@ pub(super) fn validate(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
         }
     }
     if let Some(changed) = forbidden_change(spec, stored, check) {
+        let resizes = check.enabled(Gate::InPlacePodVerticalScaling)
+            && !check.release_in(RESIZES_BY_UPDATE)
+            && is_resizable(changed);
+        let way_out = if resizes { "use kubectl's --subresource=resize" } else { "restore it" };
         let message = format_args!(
-            "{} cannot be changed in an existing Pod, where only images, activeDeadlineSeconds and new tolerations can; restore it, or delete the Pod and create it again",
+            "{} cannot be changed in an existing Pod, where only images, activeDeadlineSeconds and new tolerations can; {way_out}, or delete the Pod and create it again",
             changed.location()
         );
         check.forbidden(changed, message).reported_at(spec);
     }
+}
+
+/// Whether this is a container's request or limit of cpu or memory.
+fn is_resizable(entry: Cursor) -> bool {
+    let resources = entry.parent().and_then(Cursor::parent);
+    RESIZABLE.contains(&entry.entry_key())
+        && resources.is_some_and(|resources| resources.is_field(Container::RESOURCES))
 }
 
 fn same_count(new: At<List<Container>>, old: At<List<Container>>, check: &mut Check) -> bool {

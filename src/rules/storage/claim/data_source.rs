@@ -12,7 +12,7 @@ const HAS_DATA_SOURCE_REF: Releases = Releases::since(22);
 pub(super) fn prepare(spec: Spec, old: Option<Spec>, check: &mut Check) {
     const FILLS_THE_OLD_CLAIM: Releases = Releases::since(24);
     drop_reference(spec, old, check);
-    if !old.is_some_and(|old| old.data_source().is_set() || old.data_source_ref().is_set()) {
+    if !old.is_some_and(has_a_source) {
         drop_other_kinds(spec, check);
     }
     if check.enabled(Gate::AnyVolumeDataSource) && check.release_in(HAS_DATA_SOURCE_REF) {
@@ -34,17 +34,39 @@ fn drop_reference(spec: Spec, old: Option<Spec>, check: &mut Check) {
     if !check.enabled(Gate::AnyVolumeDataSource) {
         check.drop_gated(reference, Gate::AnyVolumeDataSource);
     } else if reference.namespace() != "" && !check.enabled(Gate::CrossNamespaceVolumeDataSource) {
+        drop_foreign_reference(spec, old, check);
+    }
+}
+
+/// Where `dataSource` then takes the reference's place, only what that lacks is lost.
+fn drop_foreign_reference(spec: Spec, old: Option<Spec>, check: &mut Check) {
+    let (source, reference) = (spec.data_source(), spec.data_source_ref());
+    if source.is_set() && (is_classic(spec) || old.is_some_and(has_a_source)) {
+        check.drop_gated(reference.namespace(), Gate::CrossNamespaceVolumeDataSource);
+        if !source.api_group().is_set() {
+            check.drop_gated(reference.api_group(), Gate::CrossNamespaceVolumeDataSource);
+        }
+        reference.clear();
+    } else {
         check.drop_gated(reference, Gate::CrossNamespaceVolumeDataSource);
     }
 }
 
+fn has_a_source(spec: Spec) -> bool {
+    spec.data_source().is_set() || spec.data_source_ref().is_set()
+}
+
+/// Whether `dataSource` names one of the two kinds that it always could.
+fn is_classic(spec: Spec) -> bool {
+    matches!(
+        (spec.data_source().api_group().get(), spec.data_source().kind().get()),
+        ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
+    )
+}
+
 fn drop_other_kinds(spec: Spec, check: &mut Check) {
     let source = spec.data_source();
-    let is_classic = matches!(
-        (source.api_group().get(), source.kind().get()),
-        ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
-    );
-    if is_classic || spec.data_source_ref().is_set() {
+    if is_classic(spec) || spec.data_source_ref().is_set() {
         return;
     }
     if check.release_in(HAS_DATA_SOURCE_REF) {

@@ -102,7 +102,10 @@ fn shrinking(size: At<Quantity>, old: Claim, check: &mut Check) {
         true => {
             format!("can be lowered only to more than status.capacity, {}", quoted(actual.text()))
         }
-        false => format!("cannot be lowered from {}; a volume only grows", quoted(before.text())),
+        false => format!(
+            "cannot be lowered from {}; a volume only grows, and taking back a failed expansion needs the feature gate RecoverVolumeExpansionFailure",
+            quoted(before.text())
+        ),
     };
     check.forbidden(size, message).reported_under(old.spec().resources().requests(), "storage");
 }

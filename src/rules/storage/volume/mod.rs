@@ -10,7 +10,7 @@ use api::core_v1::{
 use api::meta_v1::ObjectMeta;
 
 use super::{claim, csi, drivers, iscsi, paths, source};
-use crate::rules::core::pod::image::default_pull_policy;
+use crate::rules::core::pod::{image::default_pull_policy, parts};
 use crate::rules::prelude::*;
 use crate::view::FieldId;
 
@@ -101,7 +101,7 @@ pub(crate) fn defaults(volume: At<Volume>, check: &Check) {
 }
 
 pub(crate) fn validate(volume: At<Volume>, context: &Context, check: &mut Check) {
-    let Some(source) = source::choose(*volume, SOURCES, check) else { return };
+    let Some(source) = choose_source(volume, check) else { return };
     match source.schema_field() {
         Some(Volume::EMPTY_DIR) => empty_dir(volume.empty_dir(), check),
         Some(Volume::GIT_REPO) => git_repo(volume.git_repo(), check),
@@ -133,6 +133,19 @@ pub(crate) fn validate(volume: At<Volume>, context: &Context, check: &mut Check)
     }
 }
 
+fn choose_source<'a>(volume: At<'a, Volume>, check: &mut Check) -> Option<Cursor<'a>> {
+    const OVERLOOKS_STORED_IMAGES: Releases = Releases::before(32);
+    if check.enabled(Gate::ImageVolume) || !check.release_in(OVERLOOKS_STORED_IMAGES) {
+        return source::choose(*volume, SOURCES, check);
+    }
+    let others = SOURCES.strip_suffix(&[Volume::IMAGE]).unwrap_or(SOURCES);
+    if volume.image().is_set() && source::all(*volume, others).is_empty() {
+        check.missing(volume, "needs another source; before 1.32 even a stored image volume needs the feature gate ImageVolume");
+        return None;
+    }
+    source::choose(*volume, others, check)
+}
+
 fn empty_dir(empty_dir: At<EmptyDirVolumeSource>, check: &mut Check) {
     let limit = empty_dir.size_limit();
     if limit.get().is_negative() {
@@ -153,7 +166,7 @@ fn ephemeral(volume: At<Volume>, context: &Context, check: &mut Check) {
     }
     if let Some(pod) = context.pod_name.filter(|name| !name.is_empty())
         && let Some(name) = volume.name().opt()
-        && let Err(flaw) = names::dns_subdomain(&format!("{pod}-{name}"))
+        && let Err(flaw) = parts::claim_name(pod, name)
     {
         let message = format_args!("the name of its claim, \"<pod name>-<volume name>\", {flaw}");
         check.invalid(volume.name(), message);
@@ -164,7 +177,13 @@ fn image(image: At<ImageVolumeSource>, context: &Context, check: &mut Check) {
     if context.pod_name.is_some() {
         check.required(image.reference());
     }
-    check.required_one_of(image.pull_policy(), &["Always", "IfNotPresent", "Never"]);
+    let policy = image.pull_policy();
+    if check
+        .required_because(policy, "has a default only with the feature gate ImageVolume")
+        .passed()
+    {
+        check.one_of(policy, &["Always", "IfNotPresent", "Never"]);
+    }
 }
 
 pub(crate) fn warn(volume: At<Volume>, check: &mut Check) {
