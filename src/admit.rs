@@ -23,9 +23,8 @@ pub(crate) fn judge(cluster: &Cluster, definitions: &Definitions, request: &Requ
     let Some(object) = &request.object else { return conclude(check, Coverage::Unchecked, "") };
     let (old, subresource) = (request.old_object.as_ref(), &request.subresource);
     let coverage = match definitions.admit(object, old, subresource, &mut check) {
-        Some(true) => Coverage::Checked,
-        Some(false) => Coverage::Unchecked,
-        None => run(object, old, subresource, &mut check),
+        true => Coverage::Checked,
+        false => run(object, old, subresource, &mut check),
     };
     conclude(check, coverage, object.kind())
 }

@@ -127,11 +127,11 @@ impl Scope {
 #[cfg(feature = "crds")]
 pub(super) fn report(expression: At<Str>, problem: &Problem, check: &mut Check) {
     match problem {
-        Problem::Wrong(message) => check.invalid(expression, message),
+        Problem::Wrong(message) => drop(check.invalid(expression, message)),
         Problem::TooComplex => {
-            check.advise(expression, format_args!("was left unchecked: it {problem}"))
+            check.leave_unchecked(expression, format_args!("was left unchecked: it {problem}"))
         }
-    };
+    }
 }
 
 #[cfg(not(feature = "crds"))]

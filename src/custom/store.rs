@@ -73,15 +73,21 @@ impl Definitions {
         );
     }
 
-    /// Runs the stages of a custom resource, and says whether all of it was checked. None if no
-    /// definition has its kind.
+    /// Runs the stages of a custom resource. False if no definition has its kind.
     pub fn admit(
         &self,
         object: &Object,
         old: Option<&Object>,
         subresource: &str,
         check: &mut Check,
-    ) -> Option<bool> {
+    ) -> bool {
+        let Some(definition) = self.find(object) else { return false };
+        let old = old.map(|old| old.0.root());
+        resource::admit(definition, object.0.root(), old, subresource, check);
+        true
+    }
+
+    fn find(&self, object: &Object) -> Option<&Definition> {
         // A definition cannot take the place of a built-in kind.
         if !cfg!(feature = "crds")
             || self.0.is_empty()
@@ -90,15 +96,7 @@ impl Definitions {
             return None;
         }
         let source = self.0.get(&(group_of(object.api_version()).into(), object.kind().into()))?;
-        let definition =
-            source.definition.get_or_init(|| Definition::read(&source.json)).as_ref()?;
-        Some(resource::admit(
-            definition,
-            object.0.root(),
-            old.map(|old| old.0.root()),
-            subresource,
-            check,
-        ))
+        source.definition.get_or_init(|| Definition::read(&source.json)).as_ref()
     }
 }
 

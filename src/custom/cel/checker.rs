@@ -8,9 +8,7 @@ use cel::common::ast::{
 
 use super::dialect::{Dialect, Library};
 use super::types::{Type, is_keyword, unescape, visible_field};
-use super::{Checked, signatures, tree};
-use crate::custom::text::pattern;
-use crate::formats::{duration, time};
+use super::{Checked, Types, constants, signatures, tree};
 use crate::wording::{did_you_mean, listed, quoted};
 
 const TYPE_NAMES: &str =
@@ -34,25 +32,31 @@ pub(super) fn check<'s>(
         environment,
         locals: Vec::new(),
         uses_old_self: false,
-        zeros: Vec::new(),
+        types: Types::new(),
         may_mix: false,
     };
     let result = checker.type_of(&tree)?;
-    let Checker { uses_old_self, zeros, .. } = checker;
-    Ok(Checked { tree, result, uses_old_self, zeros })
+    let Checker { uses_old_self, types, .. } = checker;
+    Ok(Checked { tree, result, uses_old_self, types })
 }
 
 struct Checker<'a, 's> {
     environment: &'a Environment<'s>,
     locals: Vec<(&'a str, Type<'s>)>,
     uses_old_self: bool,
-    zeros: Vec<(u64, &'static str)>,
+    types: Types<'s>,
     /// Only the arguments of `format` may be a list of mixed types.
     may_mix: bool,
 }
 
 impl<'a, 's> Checker<'a, 's> {
     fn type_of(&mut self, node: &'a IdedExpr) -> Typed<'s> {
+        let found = self.infer(node)?;
+        self.types.insert(node.id, found.clone());
+        Ok(found)
+    }
+
+    fn infer(&mut self, node: &'a IdedExpr) -> Typed<'s> {
         if let Some(found) = tree::dotted_name(node).and_then(|name| self.look_up(&name)) {
             return Ok(found);
         }
@@ -62,9 +66,6 @@ impl<'a, 's> Checker<'a, 's> {
             Expr::Select(select) => {
                 let found = self.select(&select.operand, &select.field, false)?;
                 Ok(if select.test { Type::Bool } else { found })
-            }
-            Expr::Call(call) if call.func_name == "sum" => {
-                self.call(call).inspect(|sum| self.zeros.push((node.id, zero(sum))))
             }
             Expr::Call(call) => self.call(call),
             Expr::List(list) => {
@@ -185,7 +186,7 @@ impl<'a, 's> Checker<'a, 's> {
         let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
         self.may_mix = outside;
         let result = self.resolve(&name, &arguments)?;
-        constant_argument(&name, &call.args).map_or(Ok(result), Err)
+        constants::check(&name, call, &self.types).map(|()| result)
     }
 
     fn resolve(&self, name: &str, arguments: &[Type<'s>]) -> Typed<'s> {
@@ -311,15 +312,6 @@ fn literal(value: &LiteralValue) -> Type<'static> {
     }
 }
 
-fn zero(of: &Type) -> &'static str {
-    match of {
-        Type::Double => "0.0",
-        Type::Uint => "0u",
-        Type::Named(_) => "duration('0')",
-        _ => "0",
-    }
-}
-
 fn no_such_field<'n>(name: &str, known: impl Iterator<Item = &'n str>) -> String {
     format!("selects the field {}, which does not exist{}", quoted(name), did_you_mean(name, known))
 }
@@ -336,19 +328,4 @@ fn unknown_function(name: &str) -> String {
             did_you_mean(bare, known())
         ),
     }
-}
-
-/// What is wrong with a constant that the server reads while it compiles.
-fn constant_argument(function: &str, arguments: &[IdedExpr]) -> Option<String> {
-    let text = tree::literal_text(arguments.get(usize::from(function == "matches"))?)?;
-    let flaw = match function {
-        "matches" | ".matches" | ".find" | ".findAll" => {
-            format!("regular expression: {}", pattern::translate(text).err()?)
-        }
-        "duration" if duration::parse(text).is_none() => "duration such as 1h30m".into(),
-        "timestamp" if time::parse(text).is_none() => "time such as 2026-01-31T12:00:00Z".into(),
-        "int" if text.parse::<i64>().is_err() => "whole number".into(),
-        _ => return None,
-    };
-    Some(format!("has {}, which is not a {flaw}", quoted(text)))
 }

@@ -89,7 +89,7 @@ pub(super) fn expand(node: &mut IdedExpr, dialect: Dialect) -> Result<(), Proble
         && tree::dotted_name(target).as_deref() == Some("cel")
     {
         require("cel.bind", Library::Bindings, dialect)?;
-        *node = tree::bind(variable_name(variable)?, take(value), take(result));
+        node.expr = tree::bind(variable_name(variable)?, take(value), take(result)).expr;
     } else if let Some((.., library, template)) =
         MACROS.iter().find(|(name, count, ..)| (*name, *count) == (function, call.args.len()))
     {
@@ -139,13 +139,15 @@ pub(super) fn rewrite(node: &mut IdedExpr, template: &str) -> Result<(), Problem
     let mut parts: Vec<(&str, &mut IdedExpr)> =
         ["T", "A", "B", "C", "D"].into_iter().zip(tree::children_mut(node)).collect();
     fill(&mut filled, &mut parts);
-    *node = filled;
+    node.expr = filled.expr;
     Ok(())
 }
 
-/// A part that is more than a name stands only once in a template, so it can be moved.
+/// A part that is more than a name stands only once in a template, so it can be moved. Only the
+/// parts keep an id.
 fn fill(node: &mut IdedExpr, parts: &mut [(&str, &mut IdedExpr)]) {
     tree::children_mut(node).into_iter().for_each(|child| fill(child, parts));
+    node.id = 0;
     let names = match &mut node.expr {
         Expr::Ident(name) => vec![name],
         Expr::Call(call) => vec![&mut call.func_name],
@@ -155,7 +157,10 @@ fn fill(node: &mut IdedExpr, parts: &mut [(&str, &mut IdedExpr)]) {
     let mut replacement = None;
     for name in names {
         match parts.iter_mut().find(|(placeholder, _)| placeholder == name) {
-            Some((_, IdedExpr { expr: Expr::Ident(given), .. })) => name.clone_from(given),
+            Some((_, IdedExpr { expr: Expr::Ident(given), id })) => {
+                name.clone_from(given);
+                node.id = *id;
+            }
             Some((_, part)) => replacement = Some(take(*part)),
             None if name.starts_with("__") => *name = name.replacen("__", "@", 1),
             None => {}

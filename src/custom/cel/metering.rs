@@ -7,7 +7,8 @@ use std::sync::Arc;
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
 
-use super::{Problem, macros, parse, signatures, tree};
+use super::types::Type;
+use super::{Problem, Types, macros, parse, signatures, tree};
 use crate::custom::text::pattern::Pattern;
 
 /// These take time for all that a list holds. For others, a shared list costs nothing to pass.
@@ -49,6 +50,8 @@ pub(super) fn meter(node: &mut IdedExpr, patterns: &mut Vec<Arc<Pattern>>) -> Re
         Expr::Call(call) if PASSES.contains(&call.func_name.as_str()) => {}
         Expr::Call(call) => *node = meter_call(take(call), patterns),
         Expr::Comprehension(fold) => meter_fold(fold, step_size),
+        // No such function is declared, so a rule that builds a protobuf message is left unchecked.
+        Expr::Struct(_) => *node = tree::call("@message", None, Vec::new()),
         Expr::List(_) | Expr::Map(_) => {
             tree::children_mut(node).into_iter().for_each(|item| charge("@copy", item))
         }
@@ -58,14 +61,19 @@ pub(super) fn meter(node: &mut IdedExpr, patterns: &mut Vec<Arc<Pattern>>) -> Re
 }
 
 /// Gives each call of `sum` the zero of its type as an argument.
-pub(super) fn add_zeros(node: &mut IdedExpr, zeros: &[(u64, &str)]) -> Result<(), Problem> {
+pub(super) fn add_zeros(node: &mut IdedExpr, types: &Types) -> Result<(), Problem> {
     if let Expr::Call(call) = &mut node.expr
         && call.func_name == "sum"
     {
-        let zero = zeros.iter().find(|(id, _)| *id == node.id).map_or("0", |(_, zero)| zero);
+        let zero = match types.get(&node.id) {
+            Some(Type::Double) => "0.0",
+            Some(Type::Uint) => "0u",
+            Some(Type::Named(_)) => "duration('0')",
+            _ => "0",
+        };
         call.args.push(parse::parse(zero)?);
     }
-    tree::children_mut(node).into_iter().try_for_each(|child| add_zeros(child, zeros))
+    tree::children_mut(node).into_iter().try_for_each(|child| add_zeros(child, types))
 }
 
 pub(super) fn pattern_name(index: usize) -> String {
@@ -130,7 +138,7 @@ fn meter_call(mut call: CallExpr, patterns: &mut Vec<Arc<Pattern>>) -> IdedExpr 
             tree::call(operators::LOGICAL_NOT, None, vec![build("@equal", operands)])
         }
         operators::IN => build("@among", operands),
-        "duration" => build("@duration", operands),
+        "bool" | "duration" => build(&format!("@{name}"), operands),
         "string" => build(name, vec![tree::call("@spelt", None, operands)]),
         "indexOf" | "lastIndexOf" if operands.len() == 3 => build(&format!("@{name}"), operands),
         // Without a zone, the parts of a time are those of UTC.

@@ -5,6 +5,7 @@
 
 mod budget;
 mod checker;
+mod constants;
 pub(super) mod cost;
 pub(super) mod dialect;
 mod library;
@@ -18,6 +19,7 @@ mod tree;
 pub(super) mod types;
 mod value;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 pub(super) use budget::Budget;
@@ -48,13 +50,15 @@ impl fmt::Display for Problem {
     }
 }
 
+/// The type of each node that the user wrote, by its id.
+type Types<'s> = BTreeMap<u64, Type<'s>>;
+
 /// An expression whose types fit together.
 pub(super) struct Checked<'s> {
     tree: IdedExpr,
     pub result: Type<'s>,
     pub uses_old_self: bool,
-    /// For each call of `sum`, by its node: what an empty list adds up to.
-    zeros: Vec<(u64, &'static str)>,
+    types: Types<'s>,
 }
 
 pub(super) fn check<'s>(

@@ -121,8 +121,8 @@ struct Program {
 
 impl Program {
     fn new(checked: Checked) -> Result<Self, Problem> {
-        let Checked { mut tree, uses_old_self, zeros, .. } = checked;
-        metering::add_zeros(&mut tree, &zeros)?;
+        let Checked { mut tree, uses_old_self, types, .. } = checked;
+        metering::add_zeros(&mut tree, &types)?;
         let (size, mut patterns) = (tree::node_count(&tree), Vec::new());
         metering::meter(&mut tree, &mut patterns)?;
         let fits = tree::is_within(&tree, DEEPEST);

@@ -4,14 +4,14 @@ use std::any::Any;
 use std::sync::Arc;
 
 use cel::ExecutionError;
-use cel::common::traits::{self, Adder, Container, Indexer, Iterable, Sizer, Zeroer};
+use cel::common::traits::{self, Adder, Container, Indexer, Iterable, Sizer};
 use cel::common::types::{CelInt, CelList, CelString, CelUInt, LIST_TYPE, MAP_TYPE, Type};
 use cel::common::value::{CowVal, StaticVal, Val};
 
 use super::budget::spend;
 use super::library;
 use super::types::unescape;
-use super::value::{both_equal, contains, equal, items};
+use super::value::{both_equal, contains, equal, items, weight};
 
 #[derive(Clone, Debug)]
 pub(super) struct Shared(pub Arc<Contents>);
@@ -27,7 +27,7 @@ pub(super) struct Contents {
     pub weight: usize,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Form {
     List,
     /// A set, or with keys a list of type map: the order does not count.
@@ -37,6 +37,16 @@ pub(super) enum Form {
 }
 
 impl Shared {
+    pub fn new(
+        form: Form,
+        keys: Vec<CelString<'static>>,
+        values: Vec<Box<dyn Val>>,
+        hidden: Option<Box<dyn Val>>,
+    ) -> Self {
+        let weight = values.iter().map(|value| 1 + weight(value.as_ref(), true)).sum();
+        Self(Arc::new(Contents { form, keys, values, hidden, weight }))
+    }
+
     fn is_list(&self) -> bool {
         matches!(self.0.form, Form::List | Form::Unordered(_))
     }
@@ -51,6 +61,33 @@ impl Shared {
         let key = key.downcast_ref::<CelString>()?.inner();
         let key = if self.0.form == Form::Object { unescape(key) } else { key.into() };
         self.0.keys.binary_search_by(|known| known.inner().cmp(&key)).ok()
+    }
+
+    /// A set takes only the new items. A list of type map replaces those with the same keys.
+    fn merged<'v>(&self, other: &(dyn Val + 'v)) -> Result<Vec<Box<dyn Val + 'v>>, ExecutionError> {
+        let mut sum: Vec<Box<dyn Val + 'v>> =
+            self.0.values.iter().map(|item| item.clone_as_boxed()).collect();
+        for item in items(other) {
+            let is_same = |known: &dyn Val, keys: &[String]| {
+                let has_same = |key: &String| {
+                    let [one, other] = [known, item].map(|holder| {
+                        holder.as_indexer()?.get(&CelString::from(key.as_str())).ok()
+                    });
+                    both_equal([one.as_deref(), other.as_deref()])
+                };
+                if keys.is_empty() { equal(known, item) } else { keys.iter().all(has_same) }
+            };
+            spend(1)?;
+            let twin = match &self.0.form {
+                Form::Unordered(keys) => sum.iter_mut().find(|known| is_same(known.as_ref(), keys)),
+                _ => None,
+            };
+            match twin {
+                Some(twin) => *twin = item.clone_as_boxed(),
+                None => sum.push(item.clone_as_boxed()),
+            }
+        }
+        Ok(sum)
     }
 }
 
@@ -91,10 +128,6 @@ impl Val for Shared {
     }
 
     fn as_sizer(&self) -> Option<&dyn Sizer> {
-        Some(self)
-    }
-
-    fn as_zeroer(&self) -> Option<&dyn Zeroer> {
         Some(self)
     }
 
@@ -144,35 +177,16 @@ impl Container for Shared {
     }
 }
 
-/// A set takes only the new items. A list of type map replaces those with the same keys.
 impl Adder for Shared {
     fn add<'b, 'v>(&'b self, other: &(dyn Val + 'v)) -> Result<CowVal<'b, 'v>, ExecutionError>
     where
         Self: 'v,
     {
-        let mut sum: Vec<Box<dyn Val + 'v>> =
-            self.0.values.iter().map(|item| item.clone_as_boxed()).collect();
-        for item in items(other) {
-            let is_same = |known: &dyn Val, keys: &[String]| {
-                let has_same = |key: &String| {
-                    let [one, other] = [known, item].map(|holder| {
-                        holder.as_indexer()?.get(&CelString::from(key.as_str())).ok()
-                    });
-                    both_equal([one.as_deref(), other.as_deref()])
-                };
-                if keys.is_empty() { equal(known, item) } else { keys.iter().all(has_same) }
-            };
-            spend(1)?;
-            let twin = match &self.0.form {
-                Form::Unordered(keys) => sum.iter_mut().find(|known| is_same(known.as_ref(), keys)),
-                _ => None,
-            };
-            match twin {
-                Some(twin) => *twin = item.clone_as_boxed(),
-                None => sum.push(item.clone_as_boxed()),
-            }
-        }
-        Ok(CowVal::owned(CelList::from(sum)))
+        // Only a resource's own values live long enough to be shared, and so to stay a set.
+        let Some(shared) = other.downcast_ref::<Self>() else {
+            return Ok(CowVal::owned(CelList::from(self.merged(other)?)));
+        };
+        Ok(CowVal::owned(Self::new(self.0.form.clone(), Vec::new(), self.merged(shared)?, None)))
     }
 }
 
@@ -202,11 +216,5 @@ impl<'b, 'v> traits::Iterator<'b, 'v> for Walk<'b> {
 impl Sizer for Shared {
     fn size(&self) -> CelInt {
         (self.0.values.len() as i64).into()
-    }
-}
-
-impl Zeroer for Shared {
-    fn is_zero_value(&self) -> bool {
-        self.0.values.is_empty()
     }
 }

@@ -1,7 +1,5 @@
 //! A custom resource's values in CEL: converting, weighing and comparing them.
 
-use std::sync::Arc;
-
 use cel::common::traits::Iterable;
 use cel::common::types::{
     CelBool, CelBytes, CelDouble, CelInt, CelNull, CelOptional, CelString, CelTimestamp, Kind,
@@ -10,7 +8,7 @@ use cel::common::value::Val;
 
 use super::budget::spend;
 use super::library::{self, Special};
-use super::shared::{Contents, Form, Shared};
+use super::shared::{Form, Shared};
 use super::types::visible_field;
 use crate::custom::schema::{ListType, Schema, Shape};
 use crate::custom::text::times;
@@ -95,8 +93,7 @@ fn shared(
     }
     let values: Vec<_> =
         children.into_iter().map(|(child, schema)| convert(child, schema)).collect();
-    let weight = values.iter().map(|value| 1 + weight(value.as_ref(), true)).sum();
-    Box::new(Shared(Arc::new(Contents { form, keys, values, hidden, weight })))
+    Box::new(Shared::new(form, keys, values, hidden))
 }
 
 /// The items of a list, or the keys of a map.

@@ -38,7 +38,7 @@ fn validate_value(default: Cursor, schema: &Schema, in_metadata: bool, check: &m
         return;
     }
     let start = check.errors.len();
-    openapi::validate(&fresh, schema, false, check);
+    openapi::validate_default(&fresh, schema, check);
     for site in [unchanged, fresh] {
         if check.errors.len() == start {
             rules::validate_default(&site, check);

@@ -13,6 +13,10 @@ use crate::custom::schema::Schema;
 use crate::rules::prelude::*;
 
 const COST_LIMIT: u64 = 10_000_000;
+/// Only a size that the server does not know comes to this much.
+const UNBOUNDED: u64 = 1 << 57;
+const UNSIZED: &str = "The server cannot tell the size of string(…), orValue(…), map.key and the like; \
+                       write '%s'.format([…]) and map['key'], or use the field itself";
 
 impl Judge<'_> {
     pub fn compile(&mut self, source: Props, schema: &Schema, place: Place, check: &mut Check) {
@@ -38,21 +42,26 @@ impl Judge<'_> {
         place: Place,
         check: &mut Check,
     ) {
-        let stored = self.stored;
+        let (stored, release) = (self.stored, check.cluster.release);
         let compile = |expression: At<Str>, wanted, check: &mut Check| {
             let age = if stored.contains(expression.get()) { Age::Stored } else { Age::New };
             let checked =
                 check_in_rule(expression.get(), wanted, rule, schema, Dialect::of(age, check));
             checked
-                .map(|checked| checked.uses_old_self)
+                .map(|checked| {
+                    (
+                        checked.uses_old_self,
+                        cost::estimate(expression.get(), &checked, schema, release),
+                    )
+                })
                 .inspect_err(|problem| report(expression, problem, check))
         };
-        let uses_old_self = compile(entry.rule(), Type::Bool, check);
-        match uses_old_self {
-            Ok(true) if !place.has_old_value => {
+        let compiled = compile(entry.rule(), Type::Bool, check);
+        match compiled {
+            Ok((true, _)) if !place.has_old_value => {
                 check.invalid(entry.rule(), "uses oldSelf inside a list, whose items have an old value only with x-kubernetes-list-type: map");
             }
-            Ok(false) | Err(Problem::Wrong(_)) if entry.optional_old_self().is_set() => {
+            Ok((false, _)) | Err(Problem::Wrong(_)) if entry.optional_old_self().is_set() => {
                 check.invalid(
                     entry.optional_old_self(),
                     "is only for a valid rule that uses oldSelf",
@@ -60,24 +69,25 @@ impl Judge<'_> {
             }
             _ => {}
         }
-        if uses_old_self.is_err() {
-            return;
-        }
+        let Ok((_, cost)) = compiled else { return };
         let values = place.most_values.unwrap_or_else(|| cost::most_in_a_request(schema));
-        self.weigh(entry.rule(), schema, values, check);
-        let message = entry.message_expression();
-        if message.is_set() && compile(message, Type::String, check).is_ok() {
-            self.weigh(message, schema, 1, check);
+        self.weigh(entry.rule(), cost.saturating_mul(values), check);
+        if let Some(message) = entry.message_expression().if_set()
+            && let Ok((_, cost)) = compile(message, Type::String, check)
+        {
+            self.weigh(message, cost, check);
         }
     }
 
-    fn weigh(&mut self, expression: At<Str>, schema: &Schema, values: u64, check: &mut Check) {
-        let cost = cost::least_estimate(expression.get(), schema).saturating_mul(values);
+    fn weigh(&mut self, expression: At<Str>, cost: u64, check: &mut Check) {
         if cost > COST_LIMIT && !self.is_unchanged {
-            check.forbidden(
-                expression,
-                format_args!("could cost {cost}, and the limit is {COST_LIMIT}; {CHEAPER}"),
-            );
+            let message = match cost {
+                ..UNBOUNDED => {
+                    format!("could cost {cost}, and the limit is {COST_LIMIT}; {CHEAPER}")
+                }
+                _ => format!("has no bound on its cost, and the limit is {COST_LIMIT}. {UNSIZED}"),
+            };
+            check.forbidden(expression, message);
         }
         self.costs.push((cost, expression.location().to_string()));
     }

@@ -69,9 +69,9 @@ impl Place {
             "object" if holder.additional_properties().is_set() => holder.max_properties().opt(),
             _ => Some(1),
         };
-        let is_matched = match holder.items().is_set() {
-            true => holder.x_kubernetes_list_type() == "map",
-            false => holder
+        let is_matched = match holder.type_().get() {
+            "array" => holder.x_kubernetes_list_type() == "map",
+            _ => holder
                 .x_kubernetes_map_type()
                 .opt()
                 .is_none_or(|merging| matches!(merging, "granular" | "atomic")),

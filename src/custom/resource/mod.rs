@@ -27,9 +27,7 @@ use crate::rules::prelude::*;
 pub(super) mod rules {
     use super::{Check, Site};
 
-    pub(crate) fn validate(_root: &Site, _ratchets: bool, _check: &mut Check) -> bool {
-        false
-    }
+    pub(crate) fn validate(_root: &Site, _ratchets: bool, _check: &mut Check) {}
 
     pub(crate) fn validate_default(_default: &Site, _check: &mut Check) {}
 }
@@ -38,18 +36,18 @@ const WARNS_OF_BARE_FINALIZERS: Releases = Releases::since(28);
 /// Where a status update is not ratcheted, its errors also lack the "status." in their paths.
 const RATCHETS_STATUS: Releases = Releases::since(31);
 
-/// Whether the resource was checked in full.
 pub(super) fn admit(
     definition: &Definition,
     object: Cursor,
     old: Option<Cursor>,
     subresource: &str,
     check: &mut Check,
-) -> bool {
-    let Some(version) = served_version(definition, object, check) else { return true };
+) {
+    let Some(version) = served_version(definition, object, check) else { return };
     let on_status = subresource == "status" && version.has_status && old.is_some();
     if !subresource.is_empty() && !on_status {
-        return false;
+        check.complete = false;
+        return;
     }
     let Some(schema) = &version.schema else {
         return leave_unchecked(object, "its definition has no schema for this version", check);
@@ -67,31 +65,32 @@ pub(super) fn admit(
     let fits = read(object, schema, check)
         && old.is_none_or(|old| read(old, schema, &mut Check::new(check.cluster)));
     if check.has_errors() {
-        return true;
+        return;
     }
     if !fits {
         return leave_unchecked(object, "its defaults make it too large", check);
     }
     let write = Write { object, old, version, schema };
     meta::system::prepare(metadata(object), old.map(metadata), definition.namespaced, check);
-    let complete = match old {
+    match old {
         Some(old) if on_status => write.status(old, check),
         _ => write.whole(check),
-    };
+    }
     if check.has_errors() {
         check.warnings.clear();
-        return true;
+        return;
     }
     write.warn(definition, check);
     if !on_status {
         pods::advise(&Site::root(object, schema, None), check);
     }
-    complete
 }
 
-fn leave_unchecked(object: Cursor, why: &str, check: &mut Check) -> bool {
-    check.advise(object.entry_of("kind"), format_args!("the resource was left unchecked: {why}"));
-    false
+fn leave_unchecked(object: Cursor, why: &str, check: &mut Check) {
+    check.leave_unchecked(
+        object.entry_of("kind"),
+        format_args!("the resource was left unchecked: {why}"),
+    );
 }
 
 fn served_version<'d>(
@@ -132,7 +131,7 @@ struct Write<'a> {
 }
 
 impl Write<'_> {
-    fn whole(&self, check: &mut Check) -> bool {
+    fn whole(&self, check: &mut Check) {
         let (object, old) = (self.object, self.old);
         if self.version.has_status {
             let status = object.entry_of("status");
@@ -151,12 +150,12 @@ impl Write<'_> {
         }
         let (root, ratchets) =
             (Site::root(object, self.schema, old), check.enabled(Gate::CRDValidationRatcheting));
-        let complete = openapi::validate(&root, self.schema, ratchets, check);
+        openapi::validate(&root, self.schema, ratchets, check);
         extensions::embedded_resources(&Site::root(object, self.schema, None), check);
-        self.finish(&root, true, ratchets, check) && complete
+        self.finish(&root, true, ratchets, check);
     }
 
-    fn status(&self, old: Cursor, check: &mut Check) -> bool {
+    fn status(&self, old: Cursor, check: &mut Check) {
         let object = self.object;
         object.retain_children(&mut |entry| entry.entry_key() == "status");
         for stored in old.children().filter(|entry| entry.entry_key() != "status") {
@@ -164,20 +163,19 @@ impl Write<'_> {
         }
         let ratchets =
             check.release_in(RATCHETS_STATUS) && check.enabled(Gate::CRDValidationRatcheting);
-        let mut complete = true;
         if let Some((status, schema)) = object.child("status").zip(self.schema.property("status")) {
             let site = Site::root(status, schema, old.child("status"));
             let start = check.errors.len();
-            complete = openapi::validate(&site, schema, ratchets, check);
+            openapi::validate(&site, schema, ratchets, check);
             for error in check.errors.iter_mut().skip(start).filter(|_| !ratchets) {
                 error.field = error.field.strip_prefix("status.").unwrap_or(ROOT).into();
             }
         }
-        self.finish(&Site::root(object, self.schema, Some(old)), false, ratchets, check) && complete
+        self.finish(&Site::root(object, self.schema, Some(old)), false, ratchets, check);
     }
 
     /// What both kinds of write end with.
-    fn finish(&self, root: &Site, with_spec: bool, ratchets: bool, check: &mut Check) -> bool {
+    fn finish(&self, root: &Site, with_spec: bool, ratchets: bool, check: &mut Check) {
         if let Some(scale) = &self.version.scale {
             scale.validate(self.object, with_spec, check);
         }
@@ -191,7 +189,7 @@ impl Write<'_> {
         let has_rules =
             self.schema.has_rules && check.enabled(Gate::CustomResourceValidationExpressions);
         if !has_rules {
-            return true;
+            return;
         }
         use Reason::{NotSupported, Required, TooLong, TooMany, TypeInvalid};
         let hides_rules =
@@ -200,9 +198,9 @@ impl Write<'_> {
             let message =
                 "the definition's rules are checked only once the other errors are mended";
             check.invalid(self.object.entry_of("kind"), message).reported_as(ROOT);
-            return true;
+            return;
         }
-        rules::validate(root, ratchets, check)
+        rules::validate(root, ratchets, check);
     }
 
     fn warn(&self, definition: &Definition, check: &mut Check) {

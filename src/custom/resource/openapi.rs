@@ -9,13 +9,15 @@ use crate::custom::text::formats::Format;
 use crate::document::Raw;
 use crate::rules::prelude::*;
 
-/// Reports what `schema` finds at and below `site`. False if a pattern could not be tried.
-pub(crate) fn validate(site: &Site, schema: &Schema, ratchets: bool, check: &mut Check) -> bool {
+/// Reports what `schema` finds at and below `site`.
+pub(crate) fn validate(site: &Site, schema: &Schema, ratchets: bool, check: &mut Check) {
     let base = site.value.location().to_string();
-    let base = or_root(&base);
-    let mut validator = Validator { check, base, ratchets, complete: true };
-    validator.visit(site, schema);
-    validator.complete
+    Validator { check, base: or_root(&base), ratchets, is_default: false }.visit(site, schema);
+}
+
+pub(crate) fn validate_default(default: &Site, schema: &Schema, check: &mut Check) {
+    let base = &default.value.location().to_string();
+    Validator { check, base, ratchets: false, is_default: true }.visit(default, schema);
 }
 
 pub(super) struct Validator<'v, 'c> {
@@ -23,7 +25,8 @@ pub(super) struct Validator<'v, 'c> {
     /// Where the server puts the errors for which it has no path.
     pub base: &'v str,
     ratchets: bool,
-    pub complete: bool,
+    /// In a definition's own default, int-or-string asks for no type.
+    pub is_default: bool,
 }
 
 /// How many checks a value met. Of the alternatives that fail, the server explains the first of
@@ -140,7 +143,9 @@ impl Validator<'_, '_> {
         Attempt { score, errors: self.check.errors.split_off(start) }
     }
 
+    /// These see the whole value, changed or not.
     fn junctors(&mut self, site: &Site, schema: &Schema) -> Score {
+        let ratchets = std::mem::replace(&mut self.ratchets, false);
         let mut score = self.alternatives(site, &schema.any_of, false);
         score += self.alternatives(site, &schema.one_of, true);
         let start = self.check.errors.len();
@@ -150,7 +155,7 @@ impl Validator<'_, '_> {
         }
         if let Some(not) = &schema.not
             && self.attempt(site, not).errors.is_empty()
-            && self.complete
+            && self.check.complete
         {
             let message = match &not.required[..] {
                 [] => "has a value that its schema excludes with \"not\"".into(),
@@ -162,6 +167,7 @@ impl Validator<'_, '_> {
             };
             self.refuse_at_base(site.value, &message);
         }
+        self.ratchets = ratchets;
         score
     }
 
@@ -186,7 +192,7 @@ impl Validator<'_, '_> {
                 nearest.score
             }
             // A pattern that was not tried may have let too many through.
-            (_, _) if !self.complete => 0,
+            (_, _) if !self.check.complete => 0,
             (several, _) => {
                 self.refuse_at_base(site.value, &demand(forms, only_one, several.len()));
                 0

@@ -10,15 +10,13 @@ use crate::rules::prelude::*;
 /// Here a failed rule's `fieldPath` stays in the path of the next rules of the same field.
 const FIELD_PATHS_PILE_UP: Releases = Releases::before(30);
 
-/// False if a rule was left unchecked.
-pub(crate) fn validate(root: &Site, ratchets: bool, check: &mut Check) -> bool {
-    Run { check, ratchets, is_default: false, budget: Budget::default(), complete: true }.over(root)
+pub(crate) fn validate(root: &Site, ratchets: bool, check: &mut Check) {
+    Run { check, ratchets, is_default: false, budget: Budget::default() }.visit(root);
 }
 
 /// A definition's own default is also refused for meeting a rule that does not compile.
 pub(crate) fn validate_default(default: &Site, check: &mut Check) {
-    Run { check, ratchets: false, is_default: true, budget: Budget::default(), complete: true }
-        .over(default);
+    Run { check, ratchets: false, is_default: true, budget: Budget::default() }.visit(default);
 }
 
 struct Run<'r, 'c> {
@@ -26,15 +24,9 @@ struct Run<'r, 'c> {
     ratchets: bool,
     is_default: bool,
     budget: Budget,
-    complete: bool,
 }
 
 impl Run<'_, '_> {
-    fn over(mut self, root: &Site) -> bool {
-        self.visit(root);
-        self.complete
-    }
-
     fn visit(&mut self, site: &Site) {
         let schema = site.schema.filter(|schema| schema.has_rules);
         if let Some(schema) =
@@ -123,10 +115,9 @@ impl Run<'_, '_> {
     }
 
     fn leave_unchecked(&mut self, site: &Site, rule: &Rule, why: &str) {
-        self.complete = false;
         let message =
             format_args!("the rule {} was left unchecked: it {why}", quoted(&rule.source));
-        self.check.advise(site.value, message);
+        self.check.leave_unchecked(site.value, message);
     }
 }
 

@@ -20,7 +20,8 @@ const LONGEST_PATTERN_SHOWN: usize = 60;
 /// Whether the value has the schema's type.
 pub(super) fn shape(value: Cursor, schema: &Schema, has_format: bool, out: &mut Validator) -> bool {
     use Shape::{Array, Boolean, IntOrString, Integer, Number, Object, String};
-    let fits = match (schema.shape, value.raw()) {
+    let wanted = if out.is_default { schema.declared } else { schema.shape };
+    let fits = match (wanted, value.raw()) {
         (shape, Raw::Null) => schema.nullable || shape.is_none(),
         (None | Some(Array | Boolean | Object | String), Raw::Text(_) | Raw::List)
             if has_format =>
@@ -38,7 +39,7 @@ pub(super) fn shape(value: Cursor, schema: &Schema, has_format: bool, out: &mut 
         _ => false,
     };
     if !fits {
-        out.refuse(value, Reason::TypeInvalid, wrong_type(value, schema.shape.unwrap_or(String)));
+        out.refuse(value, Reason::TypeInvalid, wrong_type(value, wanted.unwrap_or(String)));
     }
     fits
 }
@@ -128,10 +129,9 @@ pub(super) fn text(value: Cursor, schema: &Schema, format: Option<&Format>, out:
                 );
                 out.refuse(value, Reason::Invalid, message);
             }
-            None => {
-                out.check.advise(value, "was left unchecked: its pattern cannot be tried here");
-                out.complete = false;
-            }
+            None => out
+                .check
+                .leave_unchecked(value, "was left unchecked: its pattern cannot be tried here"),
         }
     }
     if let Some(format) = format.filter(|format| !(format.accepts)(text)) {

@@ -58,7 +58,9 @@ impl<'a> Site<'a> {
         match (child.list_index(), &self.schema?.list_type) {
             (None, _) => Some(child.entry_key().into()),
             (Some(_), ListType::Map(keys)) => {
-                keys.iter().map(|key| child.child(key).map(fingerprint)).collect()
+                let is_scalar =
+                    |part: &Cursor| !matches!(part.raw(), Raw::Null | Raw::List | Raw::Map);
+                keys.iter().map(|key| child.child(key).filter(is_scalar).map(fingerprint)).collect()
             }
             _ => None,
         }

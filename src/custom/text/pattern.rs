@@ -91,6 +91,8 @@ mod tests {
             "[z-a]",
             r"\Z",
             "(a{100}){100}",
+            r"\p{Alnum}",
+            "[[:letter:]]",
         ] {
             assert!(translate(pattern).is_err(), "{pattern}");
         }

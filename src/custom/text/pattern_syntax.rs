@@ -6,6 +6,8 @@ use std::str::Chars;
 use super::control_character;
 
 const MOST_REPEATS: usize = 1000;
+const ASCII_CLASSES: &str =
+    "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 const UNCLOSED_CLASS: &str = "a \"[\" is not closed";
 
 pub(crate) struct Translated {
@@ -196,10 +198,14 @@ impl<'a> Reader<'a> {
             'd' | 'D' => class("0-9"),
             'w' | 'W' => class("0-9A-Za-z_"),
             's' | 'S' => class(r"\t\n\f\r "),
-            'p' | 'P' => self.argument(1).and_then(|name| match name.strip_prefix('^') {
-                Some(name) => class(&format!("\\P{{{name}}}")),
-                None => class(&format!("\\p{{{name}}}")),
-            }),
+            'p' | 'P' => {
+                let name = self.argument(1).ok_or(UNKNOWN)?;
+                let (letter, name) = name.strip_prefix('^').map_or(('p', name), |rest| ('P', rest));
+                if !is_unicode_class(name) {
+                    return Err("its \\p names no Unicode category or script, such as L or Greek");
+                }
+                class(&format!("\\{letter}{{{name}}}"))
+            }
             'x' => self.argument(2).and_then(|digits| code_point(digits, 16)),
             '0'..='7' => {
                 let text = self.rest.as_str();
@@ -250,7 +256,10 @@ impl<'a> Reader<'a> {
             '\\' => self.escaped(),
             '[' if near.strip_prefix(':').is_some_and(|name| name.contains(":]")) => {
                 let name = self.take_until("]").unwrap_or_default();
-                Ok(Escape::Class(format!("[{name}]")))
+                let bare = name.trim_matches([':', '^']);
+                let is_known = ASCII_CLASSES.split(' ').any(|known| known == bare);
+                let class = is_known.then(|| Escape::Class(format!("[{name}]")));
+                class.ok_or("its \"[:…:]\" names no class, such as alpha or digit")
             }
             _ => Ok(Escape::Letter(letter)),
         }
@@ -267,6 +276,18 @@ impl<'a> Reader<'a> {
             _ => Err("a range in \"[…]\" runs backwards, or ends in a class"),
         }
     }
+}
+
+/// The crate knows all of Go's but the surrogates. With no room, it only parses.
+#[cfg(feature = "crds")]
+fn is_unicode_class(name: &str) -> bool {
+    let built = regex::RegexBuilder::new(&format!("\\p{{{name}}}")).size_limit(0).build();
+    name == "Cs" || !matches!(built, Err(regex::Error::Syntax(_)))
+}
+
+#[cfg(not(feature = "crds"))]
+fn is_unicode_class(_name: &str) -> bool {
+    true
 }
 
 fn code_point(digits: &str, radix: u32) -> Option<Escape> {

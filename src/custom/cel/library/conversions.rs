@@ -3,13 +3,18 @@
 use cel::Env;
 use cel::common::types::{CelDouble, CelDuration, CelTimestamp, Kind};
 
-use super::{Answer, Operands, duration, int, text};
+use super::super::constants::truth;
+use super::{Answer, Operands, boolean, duration, int, text};
 
 pub(super) fn declare(env: &mut Env) {
     functions! { env;
         "@duration" / 1 => |of| match of.at(0)?.get_type().kind() {
             Kind::Duration => Some(of.at(0)?.clone_as_boxed()),
             _ => duration(crate::formats::duration::parse(of.text(0)?)?),
+        },
+        "@bool" / 1 => |of| match of.at(0)?.get_type().kind() {
+            Kind::Boolean => Some(of.at(0)?.clone_as_boxed()),
+            _ => boolean(truth(of.text(0)?)?),
         },
         "int" / 1 => |of| int(of.at(0)?.downcast_ref::<CelDuration>()?.inner().num_nanoseconds()?),
         "@utc" / 1 => |of| match of.at(0)?.downcast_ref::<CelTimestamp>() {

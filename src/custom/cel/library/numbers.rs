@@ -41,7 +41,12 @@ fn parse_quantity(text: &str) -> Option<Special> {
         text.split_at(text.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(text.len()));
     let decimals = number.split_once('.').map_or(0, |(_, fraction)| fraction.len());
     let last_digit = Amount::parse(&format!("0.{}1{suffix}", "0".repeat(decimals)))?.nanos();
-    let is_integer = if suffix.ends_with('i') { decimals == 0 } else { last_digit >= NANOS / 10 };
+    let digits = number.trim_start_matches(['+', '-', '0']).len().max(1);
+    let is_integer = match suffix.strip_suffix('i').and_then(|prefix| "KMGTPE".find(prefix)) {
+        // The server keeps a large binary quantity as a decimal.
+        Some(power) => decimals == 0 && digits + 3 * power <= 11,
+        None => last_digit >= NANOS / 10,
+    };
     Some(Special::Quantity { nanos, is_integer })
 }
 
