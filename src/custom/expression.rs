@@ -1,7 +1,9 @@
 //! The CEL expressions of built-in kinds: admission policies, match conditions, device selectors.
 
 #[cfg(feature = "crds")]
-use super::cel::{self, Environment, Problem, dialect::Dialect, dialect::Library, types::Type};
+use super::cel::{
+    self, Environment, Problem, cost, dialect::Dialect, dialect::Library, types::Type,
+};
 use crate::rules::prelude::*;
 
 /// What an expression must evaluate to.
@@ -78,8 +80,12 @@ impl Scope {
         let patches = matches!(wanted, Wanted::ApplyConfiguration | Wanted::JsonPatch);
         environment.dialect = environment.dialect.with(Library::Patches, patches);
         let checked = cel::check(expression.get(), &environment);
-        if let Err(problem) = checked.and_then(|checked| checked.giving(&types)) {
-            report(expression, &problem, check);
+        match checked.and_then(|checked| checked.giving(&types)) {
+            Ok(checked) if self.device && age == Age::New => {
+                weigh_selector(expression, &checked, check)
+            }
+            Ok(_) => {}
+            Err(problem) => report(expression, &problem, check),
         }
     }
 
@@ -121,6 +127,16 @@ impl Scope {
                 .with(Library::Semver, self.device)
                 .with(Library::ListAttributes, self.device && has_lists),
         }
+    }
+}
+
+#[cfg(feature = "crds")]
+fn weigh_selector(expression: At<Str>, checked: &cel::Checked, check: &mut Check) {
+    const LIMIT: u64 = 1_000_000;
+    const IS_LIMITED: Releases = Releases::since(32);
+    let cost = cost::estimate(expression.get(), checked, cost::device(), check.cluster.release);
+    if cost > LIMIT && check.release_in(IS_LIMITED) {
+        check.forbidden(expression, cost::explain(cost, LIMIT, "nest fewer loops"));
     }
 }
 

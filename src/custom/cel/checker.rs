@@ -196,9 +196,7 @@ impl<'a, 's> Checker<'a, 's> {
             for found in signatures::results(signature, arguments) {
                 match &result {
                     _ if !self.environment.dialect.has(library) => absent = Some(library),
-                    Some(earlier)
-                        if matches!(earlier, Type::Open) || !earlier.is_exactly(&found) =>
-                    {
+                    Some(earlier) if earlier.has_open_part() || !earlier.is_exactly(&found) => {
                         result = Some(Type::Dyn)
                     }
                     _ => result = Some(found),
@@ -282,7 +280,8 @@ impl<'a, 's> Checker<'a, 's> {
         let item = match self.type_of(&fold.iter_range)? {
             Type::List(item) | Type::Map(item, _) => (*item).clone(),
             Type::Open => Type::Open,
-            Type::Dyn | Type::Any => Type::Dyn,
+            Type::Dyn => Type::Dyn,
+            Type::Any => return Err("loops over an attribute; wrap it in dyn(…)".into()),
             other => return Err(format!("loops over {other}, which is not a list or a map")),
         };
         let start = self.type_of(&fold.accu_init)?;

@@ -37,7 +37,7 @@ const INTRODUCED: [(Library, Releases); 10] = [
 ];
 
 /// Before, `self.namespace` had to be written `self.__namespace__`.
-const KEYWORDS_NAME_FIELDS: Releases = Releases::since(31);
+const KEYWORDS_NAME_FIELDS: Releases = Releases::since(32);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {

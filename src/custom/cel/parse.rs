@@ -2,7 +2,7 @@
 
 use cel::IdedExpr;
 use cel::parser::PrattParser;
-use cel::parser::pratt_parser::{Lexer, TokenKind};
+use cel::parser::pratt_parser::{Lexer, Token, TokenKind};
 
 use super::{Problem, tree};
 
@@ -17,8 +17,12 @@ pub(super) fn parse(source: &str) -> Result<IdedExpr, Problem> {
     if source.chars().count() > LONGEST {
         return Err(Problem::Wrong(format!("has more than the limit of {LONGEST} characters")));
     }
-    if operator_count(source) > MOST_OPERATORS {
+    let tokens = tokens(source);
+    if tokens.iter().filter(|token| chains(token.kind)).count() > MOST_OPERATORS {
         return Err(Problem::TooComplex);
+    }
+    if tokens.windows(6).any(|call| is_short_exists_one(call, source)) {
+        return Err(Problem::Wrong("calls existsOne with one variable; write exists_one".into()));
     }
     let parser = PrattParser::new().max_recursion_depth(MOST_BRACKETS).enable_optional_syntax(true);
     let tree = parser.parse(source).map_err(|found| {
@@ -43,34 +47,42 @@ pub(super) fn limit_depth(tree: &IdedExpr) -> Result<(), Problem> {
     if tree::is_within(tree, DEEPEST) { Ok(()) } else { Err(Problem::TooComplex) }
 }
 
-/// Counts the operators that can be chained.
-fn operator_count(source: &str) -> usize {
-    use TokenKind::*;
+fn tokens(source: &str) -> Vec<Token> {
     let mut lexer = Lexer::new(source);
-    let kinds = std::iter::repeat_with(|| lexer.lex().kind)
+    std::iter::repeat_with(|| lexer.lex())
         .take(source.len())
-        .take_while(|kind| *kind != TokEnd);
-    kinds
-        .filter(|kind| {
-            matches!(
-                kind,
-                TokDot
-                    | TokLeftBracket
-                    | TokQuestion
-                    | TokExclamation
-                    | TokMinus
-                    | TokPlus
-                    | TokAsterisk
-                    | TokSlash
-                    | TokPercent
-                    | TokEqualEqual
-                    | TokExclamationEqual
-                    | TokLess
-                    | TokLessEqual
-                    | TokGreater
-                    | TokGreaterEqual
-                    | TokIn
-            )
-        })
-        .count()
+        .take_while(|token| token.kind != TokenKind::TokEnd)
+        .filter(|token| !matches!(token.kind, TokenKind::TokWhitespace | TokenKind::TokComment))
+        .collect()
+}
+
+/// The parser has `existsOne(x, …)`, and the server only `existsOne(key, value, …)`.
+fn is_short_exists_one(call: &[Token], source: &str) -> bool {
+    matches!(call, [name, open, _, _, _, after]
+        if source.get(name.start..name.end) == Some("existsOne")
+            && open.kind == TokenKind::TokLeftParen
+            && after.kind != TokenKind::TokComma)
+}
+
+fn chains(operator: TokenKind) -> bool {
+    use TokenKind::*;
+    matches!(
+        operator,
+        TokDot
+            | TokLeftBracket
+            | TokQuestion
+            | TokExclamation
+            | TokMinus
+            | TokPlus
+            | TokAsterisk
+            | TokSlash
+            | TokPercent
+            | TokEqualEqual
+            | TokExclamationEqual
+            | TokLess
+            | TokLessEqual
+            | TokGreater
+            | TokGreaterEqual
+            | TokIn
+    )
 }

@@ -91,6 +91,10 @@ impl<'s> Type<'s> {
         matches!(self, Self::Open | Self::Dyn | Self::Any)
     }
 
+    pub(super) fn has_open_part(&self) -> bool {
+        matches!(self, Self::Open) || self.parts().into_iter().any(Self::has_open_part)
+    }
+
     /// Whether both are the same kind of type, whatever their parts.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
@@ -110,7 +114,7 @@ impl<'s> Type<'s> {
     pub(super) fn join(&self, other: &Self) -> Option<Self> {
         Some(match (self, other) {
             (Self::Open, only) | (only, Self::Open) => only.clone(),
-            (wide @ (Self::Dyn | Self::Any), _) | (_, wide @ (Self::Dyn | Self::Any)) => {
+            (_, wide @ (Self::Dyn | Self::Any)) | (wide @ (Self::Dyn | Self::Any), _) => {
                 wide.clone()
             }
             (Self::Null, only) | (only, Self::Null) => {

@@ -13,10 +13,6 @@ use crate::custom::schema::Schema;
 use crate::rules::prelude::*;
 
 const COST_LIMIT: u64 = 10_000_000;
-/// Only a size that the server does not know comes to this much.
-const UNBOUNDED: u64 = 1 << 57;
-const UNSIZED: &str = "The server cannot tell the size of string(…), orValue(…), map.key and the like; \
-                       write '%s'.format([…]) and map['key'], or use the field itself";
 
 impl Judge<'_> {
     pub fn compile(&mut self, source: Props, schema: &Schema, place: Place, check: &mut Check) {
@@ -81,13 +77,7 @@ impl Judge<'_> {
 
     fn weigh(&mut self, expression: At<Str>, cost: u64, check: &mut Check) {
         if cost > COST_LIMIT && !self.is_unchanged {
-            let message = match cost {
-                ..UNBOUNDED => {
-                    format!("could cost {cost}, and the limit is {COST_LIMIT}; {CHEAPER}")
-                }
-                _ => format!("has no bound on its cost, and the limit is {COST_LIMIT}. {UNSIZED}"),
-            };
-            check.forbidden(expression, message);
+            check.forbidden(expression, cost::explain(cost, COST_LIMIT, CHEAPER));
         }
         self.costs.push((cost, expression.location().to_string()));
     }

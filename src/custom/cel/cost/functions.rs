@@ -118,7 +118,9 @@ fn new_list<'s>(size: u64, cost_of_item: u64) -> Estimate<'s> {
 
 fn constant(argument: Option<&IdedExpr>) -> Option<u64> {
     match &argument?.expr {
-        Expr::Literal(LiteralValue::Int(number)) => u64::try_from(*number.inner()).ok(),
+        Expr::Literal(LiteralValue::Int(number)) => {
+            Some(u64::try_from(*number.inner()).unwrap_or(0))
+        }
         _ => None,
     }
 }

@@ -1,5 +1,5 @@
-//! The server's estimate of what a rule costs for the largest values that the schema allows. It
-//! refuses a definition whose rules cost too much. A size that it cannot work out counts as endless.
+//! The server's estimate of what an expression costs for the largest values that a schema allows.
+//! It refuses rules and device selectors that cost too much. A size that it cannot tell is endless.
 //!
 //! It follows the newest releases. Older ones know fewer sizes, and so refuse a few more rules.
 
@@ -8,7 +8,7 @@ mod sizes;
 
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
-pub(in crate::custom) use sizes::most_in_a_request;
+pub(in crate::custom) use sizes::{device, most_in_a_request};
 
 use super::types::{Type, unescape, visible_field};
 use super::{Checked, Types, parse, tree};
@@ -19,6 +19,18 @@ const QUANTITIES_ARE_CHEAP: Releases = Releases::before(30);
 const ENDLESS: u64 = u64::MAX;
 const NEW_LIST: u64 = 10;
 const NEW_MAP: u64 = 30;
+/// Only an endless size comes to this much.
+const UNBOUNDED: u64 = 1 << 57;
+
+/// Completes "the expression …". `way_out` is for a cost that has a bound.
+pub(in crate::custom) fn explain(cost: u64, limit: u64, way_out: &str) -> String {
+    if cost < UNBOUNDED {
+        return format!("could cost {cost}, and the limit is {limit}; {way_out}");
+    }
+    "has no bound on its cost, as the server cannot tell the size of values such as string(…), \
+     orValue(…) and map.key; write '%s'.format([…]), has(…) and map['key'] instead"
+        .into()
+}
 
 /// For one value of `schema`. `checked` is what `source` compiled to.
 pub(in crate::custom) fn estimate(
@@ -107,8 +119,11 @@ impl<'s> Estimator<'s> {
             Expr::Select(select) => {
                 let holder = self.estimate(&select.operand);
                 let fee = u64::from(matches!(holder.own, Type::Map(..) | Type::Object(_)));
-                let origin =
-                    self.within(holder, |own| visible_field(own, &unescape(&select.field)));
+                let origin = self.within(holder, |own| {
+                    let attribute =
+                        own.values().filter(|_| std::ptr::eq(self.root, sizes::device()));
+                    visible_field(own, &unescape(&select.field)).or(attribute)
+                });
                 Estimate { origin, ..Estimate::costing(holder.cost.saturating_add(fee)) }
             }
             Expr::Call(call) => self.call(call),
@@ -186,6 +201,12 @@ impl<'s> Estimator<'s> {
     }
 
     fn call(&mut self, call: &CallExpr) -> Estimate<'s> {
+        if let ("bind", [variable, value, result]) = (call.func_name.as_str(), &call.args[..]) {
+            let (name, value) =
+                (tree::dotted_name(variable).unwrap_or_default(), self.estimate(value));
+            let result = self.scoped(vec![(&name, value)], &[result]);
+            return Estimate { cost: value.cost.saturating_add(result.cost), ..result };
+        }
         // The target of `sets.contains` and its kin is no value, so it has no type.
         let (target, name) = match call.target.as_deref() {
             Some(target) if self.types.contains_key(&target.id) => {
@@ -241,6 +262,7 @@ impl<'s> Estimator<'s> {
             ".transformList" => (NEW_LIST + 2, NEW_LIST + 1),
             ".transformMap" => (3, NEW_MAP + 1),
             ".transformMapEntry" => (2, NEW_MAP + 1),
+            // At the least.
             ".optMap" | ".optFlatMap" | ".sortBy" => {
                 let unsized_value = Estimate::sized(0, 0);
                 let body = self.scoped(vec![(&variable(0)?, unsized_value)], &[args.get(1)?]);

@@ -1,9 +1,37 @@
 //! How large the server takes the values of a schema to be.
 
+use std::sync::LazyLock;
+
 use crate::custom::cel::types::Type;
-use crate::custom::schema::Schema;
+use crate::custom::schema::{Count, Others, Schema, Shape};
 
 const LARGEST_REQUEST: u64 = 3 << 20;
+
+/// What a device selector reads. Its texts count in bytes.
+pub(in crate::custom) fn device() -> &'static Schema {
+    static DEVICE: LazyLock<Schema> = LazyLock::new(|| {
+        let up_to = |most| Count { least: 0, most: Some(most) };
+        let text = |most| Schema {
+            shape: Some(Shape::String),
+            format: "byte".into(),
+            length: up_to(most),
+            ..Schema::default()
+        };
+        let map = |values| Schema {
+            shape: Some(Shape::Object),
+            others: Others::Like(Box::new(values)),
+            field_count: up_to(32),
+            ..Schema::default()
+        };
+        let properties = vec![
+            ("attributes".into(), map(map(text(64)))),
+            ("capacity".into(), map(map(text(0)))),
+            ("driver".into(), text(63)),
+        ];
+        Schema { shape: Some(Shape::Object), properties, ..Schema::default() }
+    });
+    &DEVICE
+}
 
 /// How many values of `schema` fit in one request.
 pub(in crate::custom) fn most_in_a_request(schema: &Schema) -> u64 {
