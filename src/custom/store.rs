@@ -109,3 +109,25 @@ impl fmt::Debug for Definitions {
         out.debug_list().entries(self.0.keys()).finish()
     }
 }
+
+#[cfg(all(test, feature = "crds"))]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_definition_is_read_once_and_only_when_its_kind_appears() {
+        let definition = |kind| {
+            json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+                   "spec": {"group": "example.com", "names": {"kind": kind}}})
+        };
+        let setting = json!([definition("Gadget"), definition("Widget")]);
+        let definitions = Definitions::from_setting(&setting).unwrap();
+        let widget = r#"{"apiVersion": "example.com/v1", "kind": "Widget"}"#;
+        let (widget, copy) = (Object::from_json(widget).unwrap(), definitions.clone());
+        assert!(std::ptr::eq(definitions.find(&widget).unwrap(), copy.find(&widget).unwrap()));
+        let are_read = definitions.0.values().map(|source| source.definition.get().is_some());
+        assert_eq!(are_read.collect::<Vec<_>>(), [false, true]);
+    }
+}

@@ -7,6 +7,7 @@ use cel::ExecutionError;
 
 const FOR_ONE_EXPRESSION: usize = 1_000_000;
 const FOR_ONE_OBJECT: usize = 10_000_000;
+const FOR_ONE_FINDING: usize = 200;
 
 thread_local! {
     /// What the running expression has left, or None once it has asked for more. CEL's functions
@@ -26,6 +27,11 @@ impl Default for Budget {
 impl Budget {
     pub fn is_spent(&self) -> bool {
         self.0 == 0
+    }
+
+    /// Keeps the number of findings within bounds. The next rule finds out if nothing is left.
+    pub fn pay_for_finding(&mut self) {
+        self.0 = self.0.saturating_sub(FOR_ONE_FINDING).max(self.0.min(1));
     }
 
     /// None if `work` asked for too much. Then the budget is spent, as the server stops there too.

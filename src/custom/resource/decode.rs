@@ -69,18 +69,27 @@ fn remove_duplicates(map: Cursor, check: &mut Check) {
 }
 
 fn unknown(entry: Cursor, holder: &Schema, check: &mut Check) {
-    let key = entry.entry_key();
-    let mut hint = did_you_mean(key, holder.property_names());
-    let home = holder.properties.iter().find(|(_, inner)| inner.property(key).is_some());
-    if let Some((name, _)) = home.filter(|(name, _)| hint.is_empty() && name != "status") {
-        hint = format!("; it belongs under {}", quoted(name));
-    }
+    let hint = if wants_hints(check) { hint(entry.entry_key(), holder) } else { String::new() };
     let message = format!("unknown field{hint}");
     stray(entry, &message, check);
     match check.cluster.field_validation {
         FieldValidation::Strict => entry.clear(),
         _ => check.discard(entry, message),
     }
+}
+
+fn hint(key: &str, holder: &Schema) -> String {
+    let spelling = did_you_mean(key, holder.property_names());
+    let home = holder.properties.iter().find(|(_, inner)| inner.property(key).is_some());
+    match home.filter(|(name, _)| spelling.is_empty() && name != "status") {
+        Some((name, _)) => format!("; it belongs under {}", quoted(name)),
+        None => spelling,
+    }
+}
+
+/// A hint reads all of a schema's names, so only the findings that are shown get one.
+pub(super) fn wants_hints(check: &Check) -> bool {
+    check.errors.len() + check.dropped.len() < 100
 }
 
 fn metadata(value: Cursor, check: &mut Check) {
@@ -105,6 +114,7 @@ impl Defaults {
         {
             self.write(value, default)?;
         }
+        self.room = self.room.checked_sub(schema.properties.len())?;
         let mut defaulted =
             schema.properties.iter().filter(|(_, own)| own.default.is_some()).peekable();
         if value.raw() == Raw::Map && defaulted.peek().is_some() {

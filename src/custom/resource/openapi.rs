@@ -9,15 +9,22 @@ use crate::custom::text::formats::Format;
 use crate::document::Raw;
 use crate::rules::prelude::*;
 
+/// A schema's alternatives, choices and patterns apply to each of a resource's values, so the work
+/// can grow with the product of the two. A unit is one comparison.
+const MOST_WORK: usize = 50_000_000;
+const WORK_OF_A_VALUE: usize = 10;
+const WORK_OF_AN_ERROR: usize = 100;
+
 /// Reports what `schema` finds at and below `site`.
 pub(crate) fn validate(site: &Site, schema: &Schema, ratchets: bool, check: &mut Check) {
     let base = site.value.location().to_string();
-    Validator { check, base: or_root(&base), ratchets, is_default: false }.visit(site, schema);
+    Validator { check, base: or_root(&base), ratchets, is_default: false, work: 0 }
+        .visit(site, schema);
 }
 
 pub(crate) fn validate_default(default: &Site, schema: &Schema, check: &mut Check) {
     let base = &default.value.location().to_string();
-    Validator { check, base, ratchets: false, is_default: true }.visit(default, schema);
+    Validator { check, base, ratchets: false, is_default: true, work: 0 }.visit(default, schema);
 }
 
 pub(super) struct Validator<'v, 'c> {
@@ -27,6 +34,7 @@ pub(super) struct Validator<'v, 'c> {
     ratchets: bool,
     /// In a definition's own default, int-or-string asks for no type.
     pub is_default: bool,
+    work: usize,
 }
 
 /// How many checks a value met. Of the alternatives that fail, the server explains the first of
@@ -43,8 +51,22 @@ impl Validator<'_, '_> {
         score
     }
 
+    /// False once the work is over the limit. Whatever is then skipped counts as met.
+    pub fn afford(&mut self, value: Cursor, work: usize) -> bool {
+        self.work = self.work.saturating_add(work);
+        if self.work > MOST_WORK && self.check.complete {
+            let why = "was left unchecked, with all after it: the schema needs too much work";
+            self.check.leave_unchecked(value, why);
+        }
+        self.work <= MOST_WORK
+    }
+
     fn keywords(&mut self, site: &Site, schema: &Schema) -> Score {
         let value = site.value;
+        let work = WORK_OF_A_VALUE * (1 + schema.required.len()) + schema.choices.len();
+        if !self.afford(value, work + value.text().len() / 10) {
+            return 0;
+        }
         let format = Format::enforced(&schema.format, self.check);
         let has_type = usize::from(scalars::shape(value, schema, format.is_some(), self));
         if value.raw() == Raw::Null {
@@ -81,12 +103,14 @@ impl Validator<'_, '_> {
     }
 
     pub fn refuse(&mut self, value: Cursor, reason: Reason, message: String) {
+        self.work += WORK_OF_AN_ERROR;
         let path = self.path(value);
         self.check.refuse(value, reason, message).reported_as(or_root(&path));
     }
 
     /// For a fault that the server reports without its path, which the message then supplies.
     pub fn refuse_at_base(&mut self, value: Cursor, message: &str) {
+        self.work += WORK_OF_AN_ERROR;
         let subject = if value.parent().is_some() {
             value.location().to_string()
         } else {
@@ -119,6 +143,7 @@ impl Validator<'_, '_> {
         if !schema.required.is_empty() {
             let given: BTreeSet<&str> = map.children().map(Cursor::entry_key).collect();
             for name in schema.required.iter().filter(|name| !given.contains(name.as_str())) {
+                self.work += WORK_OF_AN_ERROR;
                 let path = joined(&self.path(map), name);
                 self.check.missing(map, "must be set").reported_as(path);
             }

@@ -1,5 +1,8 @@
 //! Evaluates `x-kubernetes-validations` on a value and all that is below it.
 
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
 use super::site::{Site, joined, or_root};
 use crate::custom::cel::{Budget, CompiledRule, Operands, Outcome, Problem};
 use crate::custom::rule::{Rule, follow};
@@ -11,12 +14,12 @@ use crate::rules::prelude::*;
 const FIELD_PATHS_PILE_UP: Releases = Releases::before(30);
 
 pub(crate) fn validate(root: &Site, ratchets: bool, check: &mut Check) {
-    Run { check, ratchets, is_default: false, budget: Budget::default() }.visit(root);
+    Run { ratchets, ..Run::new(check) }.visit(root);
 }
 
 /// A definition's own default is also refused for meeting a rule that does not compile.
 pub(crate) fn validate_default(default: &Site, check: &mut Check) {
-    Run { check, ratchets: false, is_default: true, budget: Budget::default() }.visit(default);
+    Run { is_default: true, ..Run::new(check) }.visit(default);
 }
 
 struct Run<'r, 'c> {
@@ -24,9 +27,15 @@ struct Run<'r, 'c> {
     ratchets: bool,
     is_default: bool,
     budget: Budget,
+    unchecked: BTreeSet<*const Rule>,
 }
 
-impl Run<'_, '_> {
+impl<'r, 'c> Run<'r, 'c> {
+    fn new(check: &'r mut Check<'c>) -> Self {
+        let (budget, unchecked) = Default::default();
+        Self { check, ratchets: false, is_default: false, budget, unchecked }
+    }
+
     fn visit(&mut self, site: &Site) {
         let schema = site.schema.filter(|schema| schema.has_rules);
         if let Some(schema) =
@@ -53,7 +62,7 @@ impl Run<'_, '_> {
                     continue;
                 }
                 Err(problem) => {
-                    self.leave_unchecked(site, rule, &problem.to_string());
+                    self.leave_unchecked(site, rule, problem);
                     continue;
                 }
             };
@@ -62,7 +71,11 @@ impl Run<'_, '_> {
             if compiled.is_transition() && old.is_none() && !runs_without_old {
                 continue;
             }
-            match compiled.evaluate(&operands, &mut self.budget) {
+            let outcome = compiled.evaluate(&operands, &mut self.budget);
+            if !matches!(outcome, Outcome::Holds) {
+                self.budget.pay_for_finding();
+            }
+            match outcome {
                 Outcome::Holds => {}
                 Outcome::Broken(computed) => {
                     let base = piled_up.take().unwrap_or_else(|| site.path());
@@ -114,7 +127,11 @@ impl Run<'_, '_> {
         path
     }
 
-    fn leave_unchecked(&mut self, site: &Site, rule: &Rule, why: &str) {
+    /// Says so once for each rule, at the first value that meets it.
+    fn leave_unchecked(&mut self, site: &Site, rule: &Rule, why: impl Display) {
+        if !self.unchecked.insert(rule) {
+            return;
+        }
         let message =
             format_args!("the rule {} was left unchecked: it {why}", quoted(&rule.source));
         self.check.leave_unchecked(site.value, message);

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::decode::raw;
+use super::decode::{raw, wants_hints};
 use super::openapi::Validator;
 use crate::custom::schema::{self, Limit, Schema, Shape, to_value};
 use crate::custom::text::formats::Format;
@@ -99,7 +99,9 @@ pub(super) fn choice(value: Cursor, schema: &Schema, out: &mut Validator) {
         shown.push(format!("one of {more} more"));
     }
     let mut message = format!("must be {}", listed(shown, "or"));
-    if let Raw::Text(text) = value.raw() {
+    if let Raw::Text(text) = value.raw()
+        && wants_hints(out.check)
+    {
         let hint = did_you_mean(text, schema.choices.iter().filter_map(Value::as_str));
         message += &format!(", not {}{hint}", quoted(text));
     }
@@ -116,7 +118,7 @@ pub(super) fn text(value: Cursor, schema: &Schema, format: Option<&Format>, out:
         let message = format!("has {length} characters; it needs at least {}", schema.length.least);
         out.refuse(value, Reason::Invalid, message);
     } else if let Some(pattern) = &schema.pattern {
-        match pattern.matches(text) {
+        match out.afford(value, pattern.work(text) / 10).then(|| pattern.matches(text)).flatten() {
             Some(true) => {}
             Some(false) if pattern.source.len() > LONGEST_PATTERN_SHOWN => {
                 let message = "does not match the pattern that the definition gives for this field";

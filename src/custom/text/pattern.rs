@@ -1,47 +1,43 @@
 //! A regular expression of a definition, compiled when it is first used.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use super::pattern_syntax::translate;
 
-/// Bytes of text times the size of a pattern: a few seconds of matching at worst.
-const MOST_WORK: usize = 400_000_000;
-
+#[derive(Default)]
 pub(crate) struct Pattern {
     pub source: String,
+    /// How many characters and classes it has. None if Go would refuse it.
+    size: OnceLock<Option<usize>>,
     #[cfg(feature = "crds")]
-    compiled: std::sync::OnceLock<Option<(regex::Regex, usize)>>,
+    compiled: OnceLock<Option<regex::Regex>>,
 }
 
 impl Pattern {
     pub fn shared(source: &str) -> Arc<Self> {
-        Arc::new(Self {
-            source: source.into(),
-            #[cfg(feature = "crds")]
-            compiled: std::sync::OnceLock::new(),
-        })
+        Arc::new(Self { source: source.into(), ..Self::default() })
     }
 
-    /// The expression, and the work of matching it against `text`. None if it does not compile,
-    /// or if that is too much work.
+    /// The most steps that matching `text` takes.
+    pub fn work(&self, text: &str) -> usize {
+        let size = self.size.get_or_init(|| Some(translate(&self.source).ok()?.size));
+        text.len().saturating_mul(size.unwrap_or_default())
+    }
+
+    /// None if it does not compile.
     #[cfg(feature = "crds")]
-    pub fn ready_for(&self, text: &str) -> Option<(&regex::Regex, usize)> {
-        let (regex, size) = self
-            .compiled
-            .get_or_init(|| {
-                let translated = translate(&self.source).ok()?;
-                let mut builder = regex::RegexBuilder::new(&translated.source);
-                Some((builder.size_limit(32 << 20).build().ok()?, translated.size))
-            })
-            .as_ref()?;
-        let work = text.len().saturating_mul(*size);
-        (work <= MOST_WORK).then_some((regex, work))
+    pub fn regex(&self) -> Option<&regex::Regex> {
+        let compile = || {
+            let source = translate(&self.source).ok()?.source;
+            regex::RegexBuilder::new(&source).size_limit(32 << 20).build().ok()
+        };
+        self.compiled.get_or_init(compile).as_ref()
     }
 
     /// None where we cannot tell.
     #[cfg(feature = "crds")]
     pub fn matches(&self, text: &str) -> Option<bool> {
-        self.ready_for(text).map(|(regex, _)| regex.is_match(text))
+        self.regex().map(|regex| regex.is_match(text))
     }
 
     #[cfg(not(feature = "crds"))]

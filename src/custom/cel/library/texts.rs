@@ -53,10 +53,10 @@ fn pattern(of: Operands) -> Option<Arc<Pattern>> {
 /// A valid pattern that we cannot try uses up the budget, so that the rule counts as unchecked.
 fn with_regex<'v>(of: Operands, work: impl FnOnce(&Regex, &str) -> Answer<'v>) -> Answer<'v> {
     let (subject, pattern) = (of.text(0)?, pattern(of)?);
-    let ready = pattern.ready_for(subject);
+    let regex = pattern.regex();
     let servers_fee = (subject.len() / 10 + 1).saturating_mul(pattern.source.len() / 4 + 1);
-    spend(ready.map_or(usize::MAX, |(_, steps)| servers_fee.max(steps / 400))).ok()?;
-    work(ready?.0, subject)
+    spend(regex.map_or(usize::MAX, |_| servers_fee.max(pattern.work(subject) / 400))).ok()?;
+    work(regex?, subject)
 }
 
 fn find_all<'v>(of: Operands<'_, 'v>) -> Answer<'v> {
