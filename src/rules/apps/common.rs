@@ -4,14 +4,6 @@ use api::meta_v1::ObjectMeta;
 
 use crate::rules::prelude::*;
 
-/// On most updates the server does not check the format of `name` and `generateName` again.
-pub(crate) fn metadata(metadata: At<ObjectMeta>, with_names: bool, check: &mut Check) {
-    if with_names {
-        meta::validate(metadata, names::dns_subdomain, check);
-    }
-    meta::finalizers_have_domains(metadata, check);
-}
-
 pub(crate) fn warn_of_name(metadata: At<ObjectMeta>, check: &mut Check) {
     const WARNS: Releases = Releases::since(27);
     if check.release_in(WARNS)

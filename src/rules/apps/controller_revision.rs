@@ -2,7 +2,6 @@
 
 use api::apps_v1::ControllerRevision;
 
-use super::common;
 use crate::document::Raw;
 use crate::rules::prelude::*;
 
@@ -11,7 +10,7 @@ const DATA_MUST_BE_A_MAP: Releases = Releases::since(31);
 impl Kind for ControllerRevision {
     fn validate(revision: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (data, wants_map) = (revision.data(), check.release_in(DATA_MUST_BE_A_MAP));
-        common::metadata(revision.metadata(), true, check);
+        meta::standard(revision.metadata(), names::dns_subdomain, check);
         check.non_negative(revision.revision());
         if old.is_none() || !wants_map {
             check.required(data);

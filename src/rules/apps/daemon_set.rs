@@ -3,7 +3,7 @@
 use api::apps_v1::{DaemonSet, DaemonSetUpdateStrategy, RollingUpdateDaemonSet};
 
 use super::replica_set::UPDATE_CHECKS_NAMES;
-use super::{common, later, pod_count, selector, template};
+use super::{later, pod_count, selector, template};
 use crate::rules::core::pod;
 use crate::rules::prelude::*;
 
@@ -36,7 +36,7 @@ impl Kind for DaemonSet {
     fn validate(set: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (spec, old) = (set.spec(), old.map(|old| old.spec()));
         let with_names = old.is_none() || check.release_in(UPDATE_CHECKS_NAMES);
-        common::metadata(set.metadata(), with_names, check);
+        meta::named_once(set.metadata(), with_names, check);
         if let Some(old) = old {
             check.immutable(spec.selector(), old.selector());
         }

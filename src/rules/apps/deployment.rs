@@ -30,7 +30,7 @@ impl Kind for Deployment {
 
     fn validate(deployment: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (spec, old_spec) = (deployment.spec(), old.map(|old| old.spec()));
-        common::metadata(deployment.metadata(), old.is_none(), check);
+        meta::named_once(deployment.metadata(), old.is_none(), check);
         super::replica_set::replicas(spec.cast(), old_spec.map(At::cast), check);
         strategy(spec.strategy(), check);
         check.non_negative(spec.revision_history_limit());

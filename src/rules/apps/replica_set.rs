@@ -19,7 +19,7 @@ impl Kind for ReplicaSet {
 
     fn validate(set: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let with_names = old.is_none() || check.release_in(UPDATE_CHECKS_NAMES);
-        common::metadata(set.metadata(), with_names, check);
+        meta::named_once(set.metadata(), with_names, check);
         replicas(set.spec(), old.map(|old| old.spec()), check);
     }
 

@@ -56,11 +56,11 @@ impl Kind for ReplicationController {
 fn metadata(metadata: At<ObjectMeta>, is_new: bool, check: &mut Check) {
     const CHECKS_NAME_PREFIX: Releases = Releases::before(35);
     if check.release_in(CHECKS_NAME_PREFIX) {
-        return common::metadata(metadata, true, check);
+        return meta::standard(metadata, names::dns_subdomain, check);
     }
     let without_prefix = At::<ObjectMeta>::of(metadata.detached_copy());
     without_prefix.generate_name().clear();
-    common::metadata(without_prefix, is_new, check);
+    meta::named_once(without_prefix, is_new, check);
 }
 
 fn finds_own_pods(spec: At<ReplicationControllerSpec>, check: &mut Check) {

@@ -9,7 +9,6 @@ use api::autoscaling_v2::{
     HorizontalPodAutoscalerSpec, MetricSpec,
 };
 
-use super::apps::common;
 use crate::rules::prelude::*;
 
 pub(crate) const KINDS: &[Rules] = &[Rules::of::<HorizontalPodAutoscaler>(&["autoscaling"])];
@@ -35,7 +34,7 @@ impl Kind for HorizontalPodAutoscaler {
 
     fn validate(autoscaler: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (spec, old_spec) = (autoscaler.spec(), old.map(|old| old.spec()));
-        common::metadata(autoscaler.metadata(), old.is_none(), check);
+        meta::named_once(autoscaler.metadata(), old.is_none(), check);
         replicas(spec, old_spec, check);
         scale_target(spec.scale_target_ref(), old_spec.map(|old| old.scale_target_ref()), check);
         metrics::validate(spec, old_spec, check);

@@ -32,7 +32,7 @@ impl Kind for CronJob {
 
     fn validate(cron_job: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (spec, name) = (cron_job.spec(), cron_job.metadata().name());
-        common::metadata(cron_job.metadata(), old.is_none(), check);
+        meta::named_once(cron_job.metadata(), old.is_none(), check);
         if old.is_none()
             && let Err(flaw) = names::max_length(name.get(), LONGEST_NAME)
         {

@@ -76,7 +76,7 @@ impl Kind for Job {
 
     fn validate(job: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (spec, name) = (job.spec(), job.metadata().name());
-        common::metadata(job.metadata(), true, check);
+        meta::standard(job.metadata(), names::dns_subdomain, check);
         if let Some(old) = old {
             update::validate(spec, old, check);
         }

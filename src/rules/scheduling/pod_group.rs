@@ -37,7 +37,7 @@ impl Kind for PodGroup {
 
     fn validate(group: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = group.spec();
-        common::metadata(group.metadata(), old.is_none(), check);
+        meta::named_once(group.metadata(), old.is_none(), check);
         if let Some(old) = old {
             update(spec, old.spec(), check);
         } else if group.api_version() == V1ALPHA2 {

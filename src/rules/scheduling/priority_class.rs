@@ -2,7 +2,6 @@
 
 use api::scheduling_v1::PriorityClass;
 
-use crate::rules::apps::common;
 use crate::rules::core::pod;
 use crate::rules::prelude::*;
 
@@ -23,7 +22,7 @@ impl Kind for PriorityClass {
 
     fn validate(class: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let policy = class.preemption_policy();
-        common::metadata(class.metadata(), old.is_none(), check);
+        meta::named_once(class.metadata(), old.is_none(), check);
         if let Some(old) = old {
             check.immutable(class.value(), old.value()).with_reason(Reason::Forbidden);
             check.immutable(policy, old.preemption_policy());

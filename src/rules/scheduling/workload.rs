@@ -6,7 +6,6 @@ use api::scheduling_v1alpha2::{
 };
 
 use super::pod_group::{self, V1ALPHA2};
-use crate::rules::apps::common;
 use crate::rules::prelude::*;
 
 const MOST_GROUPS: usize = 8;
@@ -33,7 +32,7 @@ impl Kind for Workload {
 
     fn validate(workload: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (spec, old_spec) = (workload.spec(), old.map(|old| old.spec()));
-        common::metadata(workload.metadata(), old.is_none(), check);
+        meta::named_once(workload.metadata(), old.is_none(), check);
         match (workload.api_version().get(), old_spec) {
             ("scheduling.k8s.io/v1alpha1", _) => {
                 first_alpha(spec.cast(), old_spec.map(At::cast), check)

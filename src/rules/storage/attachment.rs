@@ -2,7 +2,7 @@
 
 use api::storage_v1::{VolumeAttachment, VolumeAttachmentSource};
 
-use super::{csi, metadata, volume_spec};
+use super::{csi, volume_spec};
 use crate::rules::prelude::*;
 
 impl Kind for VolumeAttachment {
@@ -13,7 +13,7 @@ impl Kind for VolumeAttachment {
     fn validate(attachment: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         const UPDATES_CHECK_NAMES: Releases = Releases::since(36);
         let spec = attachment.spec();
-        metadata(attachment.metadata(), check);
+        meta::standard(attachment.metadata(), names::dns_subdomain, check);
         source(spec.source(), check);
         check.required_format(spec.node_name(), names::dns_subdomain).with_reason(Reason::Invalid);
         if attachment.api_version() == "storage.k8s.io/v1"

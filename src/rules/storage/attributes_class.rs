@@ -2,12 +2,12 @@
 
 use api::storage_v1::VolumeAttributesClass;
 
-use super::{class, metadata};
+use super::class;
 use crate::rules::prelude::*;
 
 impl Kind for VolumeAttributesClass {
     fn validate(class: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        metadata(class.metadata(), check);
+        meta::standard(class.metadata(), names::dns_subdomain, check);
         class::provisioner(class.driver_name(), check);
         class::parameters(class.parameters(), check);
         check.required_because(class.parameters(), "needs at least one entry");

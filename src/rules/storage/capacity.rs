@@ -2,13 +2,13 @@
 
 use api::storage_v1::CSIStorageCapacity;
 
-use super::{is_invalid_selector, metadata};
+use super::is_invalid_selector;
 use crate::rules::core::pod::{node_selector, resources};
 use crate::rules::prelude::*;
 
 impl Kind for CSIStorageCapacity {
     fn validate(capacity: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        metadata(capacity.metadata(), check);
+        meta::standard(capacity.metadata(), names::dns_subdomain, check);
         let any_value = old.is_some_and(|old| is_invalid_selector(old.node_topology(), check));
         meta::selector(capacity.node_topology(), any_value, check);
         check

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use api::core_v1::TopologySelectorTerm;
 use api::storage_v1::StorageClass;
 
-use super::metadata;
 use crate::rules::core::pod::node_selector;
 use crate::rules::prelude::*;
 
@@ -16,7 +15,7 @@ impl Kind for StorageClass {
     }
 
     fn validate(class: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        metadata(class.metadata(), check);
+        meta::standard(class.metadata(), names::dns_subdomain, check);
         provisioner(class.provisioner(), check);
         parameters(class.parameters(), check);
         if class.reclaim_policy() != "" {

@@ -80,7 +80,7 @@ impl Kind for CSIDriver {
 fn metadata(driver: At<CSIDriver>, check: &mut Check) {
     const CHECKS_ALL_METADATA: Releases = Releases::since(20);
     match check.release_in(CHECKS_ALL_METADATA) {
-        true => super::metadata(driver.metadata(), check),
+        true => meta::standard(driver.metadata(), names::dns_subdomain, check),
         false => meta::validate(driver.metadata(), csi::caseless_subdomain, check),
     }
 }

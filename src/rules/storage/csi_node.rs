@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use api::storage_v1::{CSINode, CSINodeDriver};
 
-use super::{csi, metadata};
+use super::csi;
 use crate::rules::prelude::*;
 use crate::view::FieldId;
 
@@ -13,7 +13,7 @@ impl Kind for CSINode {
         &[&[Gated::rule(Gate::MutableCSINodeAllocatableCount, CSINodeDriver::ALLOCATABLE)]];
 
     fn validate(node: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        metadata(node.metadata(), check);
+        meta::standard(node.metadata(), names::dns_subdomain, check);
         let mut names = Seen::default();
         for item in node.spec().drivers() {
             driver(item, check);

@@ -43,12 +43,6 @@ const TOKEN_SECONDS: std::ops::RangeInclusive<i64> = 600..=1 << 32;
 const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 const VOLUME_MODES: &[&str] = &["Filesystem", "Block"];
 
-/// The metadata of each kind here, and of those that allocate devices.
-pub(super) fn metadata(metadata: At<ObjectMeta>, check: &mut Check) {
-    meta::validate(metadata, names::dns_subdomain, check);
-    meta::finalizers_have_domains(metadata, check);
-}
-
 pub(super) fn positive_size<'c>(size: At<Quantity>, check: &'c mut Check) -> Found<'c> {
     check.group(|check| {
         if size.get() <= Amount::ZERO {

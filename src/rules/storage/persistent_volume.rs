@@ -37,7 +37,7 @@ impl Kind for PersistentVolume {
 
     fn validate(volume: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let (metadata, spec) = (volume.metadata(), volume.spec());
-        super::metadata(metadata, check);
+        meta::standard(metadata, names::dns_subdomain, check);
         volume_spec::validate(spec, metadata.name().get(), old.map(|old| old.spec()), check);
         mount_options(volume, check);
         if let Some(old) = old {

@@ -63,8 +63,7 @@ impl Kind for Pod {
     }
 
     fn validate(pod: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::validate(pod.metadata(), names::dns_subdomain, check);
-        meta::finalizers_have_domains(pod.metadata(), check);
+        meta::standard(pod.metadata(), names::dns_subdomain, check);
         spec::validate(pod.cast(), old.map(At::cast), Some(pod.metadata()), check);
         tokens_have_an_account(pod.spec(), check);
         for container in parts::own_containers(pod.spec()) {

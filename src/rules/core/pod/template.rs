@@ -76,10 +76,7 @@ impl Kind for PodTemplate {
     }
 
     fn validate(object: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        if old.is_none() {
-            meta::validate(object.metadata(), names::dns_subdomain, check);
-        }
-        meta::finalizers_have_domains(object.metadata(), check);
+        meta::named_once(object.metadata(), old.is_none(), check);
         validate(object.template(), old.map(|old| old.template()), check);
     }
 

@@ -6,7 +6,7 @@ use api::core_v1::{
 
 use super::{data_source, update};
 use crate::rules::prelude::*;
-use crate::rules::storage::{metadata, warn_of_class_annotation};
+use crate::rules::storage::warn_of_class_annotation;
 
 const GATED: &[Gated] = &[
     Gated::rule(Gate::ReadWriteOncePod, Spec::ACCESS_MODES),
@@ -33,7 +33,7 @@ impl Kind for PersistentVolumeClaim {
     }
 
     fn validate(claim: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        metadata(claim.metadata(), check);
+        meta::standard(claim.metadata(), names::dns_subdomain, check);
         super::validate_spec(claim.spec(), old.map(|old| old.spec()), check);
         if let Some(old) = old {
             update::validate(claim, old, check);
