@@ -1,5 +1,7 @@
 //! What a gate allows, or stays allowed because the stored object already does it.
 
+use api::apps_v1::DaemonSetSpec;
+use api::batch_v1::JobSpec;
 use api::core_v1::{Container, PodSpec, PodTemplateSpec};
 
 use super::restarts::RESIZES_SIDECARS;
@@ -7,6 +9,7 @@ use super::{
     affinity, annotations, env, network, node_selector, parts, resources, security, spread,
     tolerations,
 };
+use crate::rules::apps::selector;
 use crate::rules::prelude::*;
 
 /// One stored use allows every use in the new object, as on the server.
@@ -56,7 +59,7 @@ impl Allowed {
                 || stored(|old| node_selector::has_invalid_value(affinity::required_nodes(old))),
             any_pod_affinity_value: stored_breaks(&|old, check| {
                 parts::affinity_terms(old).for_each(|term| affinity::selectors(term, false, check));
-            }),
+            }) || old.is_some_and(owner_selects_any_value),
             any_spread_selector: !check.release_in(CHECKS_SPREAD_SELECTOR)
                 || stored_breaks(&spread::selectors),
             comparing_tolerations: check.enabled(Gate::TaintTolerationComparisonOperators)
@@ -99,6 +102,14 @@ impl Allowed {
                 || stored(sleeps_for_no_time),
         }
     }
+}
+
+/// A DaemonSet or a Job has one excuse for its own selector and for those of its template.
+fn owner_selects_any_value(template: At<PodTemplateSpec>) -> bool {
+    (template.is_field(DaemonSetSpec::TEMPLATE) || template.is_field(JobSpec::TEMPLATE))
+        && template
+            .parent()
+            .is_some_and(|owner| selector::has_invalid_value(At::<JobSpec>::of(owner).selector()))
 }
 
 fn resizes_a_sidecar(spec: At<PodSpec>) -> bool {

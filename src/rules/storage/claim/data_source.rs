@@ -38,14 +38,11 @@ fn drop_reference(spec: Spec, old: Option<Spec>, check: &mut Check) {
     }
 }
 
-/// Where `dataSource` then takes the reference's place, only what that lacks is lost.
+/// Where `dataSource` then takes the reference's place, the loss is told of the namespace.
 fn drop_foreign_reference(spec: Spec, old: Option<Spec>, check: &mut Check) {
     let (source, reference) = (spec.data_source(), spec.data_source_ref());
     if source.is_set() && (is_classic(spec) || old.is_some_and(has_a_source)) {
         check.drop_gated(reference.namespace(), Gate::CrossNamespaceVolumeDataSource);
-        if !source.api_group().is_set() {
-            check.drop_gated(reference.api_group(), Gate::CrossNamespaceVolumeDataSource);
-        }
         reference.clear();
     } else {
         check.drop_gated(reference, Gate::CrossNamespaceVolumeDataSource);
