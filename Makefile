@@ -5,18 +5,24 @@
 # make docs        rewrites docs/kinds.md
 # make test        runs every test
 # make lint        checks formatting, lints and types
+# make bench       measures speed, size and memory against their targets
+# make fuzz        runs each fuzz target for FUZZ_SECONDS; needs cargo-fuzz
 
 MODULE ?= dist/kubeverdict.wasm
 SETTINGS ?= examples/settings.yaml
+BENCH_CASES ?= $(firstword $(wildcard ../shared/cases/public.jsonl.gz) conformance/cases/stored.jsonl.gz)
+FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/fuzz_targets/*.rs)))
+FUZZ_SECONDS ?= 600
 
 SOURCES := Cargo.toml Cargo.lock $(shell find src -type f)
 RUNNER := cargo run --quiet --locked --package kubeverdict-runner --
 WASM := --locked --target wasm32-unknown-unknown --target-dir target/wasm --no-default-features
 BUILT := target/wasm/wasm32-unknown-unknown
+BASELINES := --package kubeverdict-baselines
 NPM := npm --prefix playground
 CLIPPY := cargo clippy --locked
 
-.PHONY: run policy playground serve docs test lint
+.PHONY: run policy playground serve docs test lint bench fuzz
 .DELETE_ON_ERROR:
 # Both policies are built at the same path.
 .NOTPARALLEL:
@@ -70,6 +76,16 @@ lint: playground/node_modules
 	$(CLIPPY) --no-default-features --features policy,crds -- -D warnings
 	$(CLIPPY) --no-default-features --features web -- -D warnings
 	$(NPM) run lint
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	$(CLIPPY) --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings
 	scripts/python-tool ruff format --check
 	scripts/python-tool ruff check
 	scripts/python-tool mypy
+
+bench: dist/kubeverdict.wasm playground
+	cargo build --locked --release --bins --package kubeverdict $(BASELINES) --features scan
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm $(BASELINES) --features policy
+	PYTHONPATH=conformance scripts/python-tool python benches/run.py $(BENCH_CASES)
+
+fuzz:
+	for target in $(FUZZ_TARGETS); do fuzz/run $$target $(FUZZ_SECONDS) || exit; done

@@ -45,6 +45,9 @@ pub mod hosts;
 mod manifest;
 #[cfg(feature = "rehearse")]
 pub mod rehearse;
+#[cfg(all(test, feature = "cli"))]
+#[path = "../tests/properties/mod.rs"]
+mod properties;
 mod report;
 mod request;
 mod rules;

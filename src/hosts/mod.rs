@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "fuzz")]
+pub mod fuzz;
 mod payload;
 pub mod policy;
 #[cfg(feature = "web")]
