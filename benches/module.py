@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -28,19 +29,15 @@ def rows(policy: Policy, server: ApiServer) -> Iterator[Row]:
     # A webhook sees the object with the server's defaults and managedFields.
     payload = admission_payload(dry_run(), server.settings)
     parsing, idle = Policy(PARSING_POLICY), Policy(IDLE_POLICY)
-    idle.instantiate()
-    ours, least, python = medians(
-        10,
-        lambda: policy.validate(payload),
-        lambda: parsing.validate(payload),
-        lambda: idle.call(payload),
-    )
+    calls = [partial(each.validate, payload) for each in (policy, parsing, idle)]
+    ours, least, host = medians(10, *calls)
     if not policy.reply()["accepted"] or policy.reply().get("warnings"):
         raise RuntimeError(f"the module did not pass {DEPLOYMENT}: {policy.reply()}")
-    # Python's share of a call would make any two modules look alike.
-    ours, least = ours - python, least - python
-    yield slower("the module on a Deployment, against a policy that only parses", ours, least, 1.5)
-    yield faster("the same, against kube-apiserver's dry run", ours, *medians(5, dry_run), least=5)
+    (theirs,) = medians(5, dry_run)
+    yield faster("the module on a Deployment, against kube-apiserver's dry run", ours, theirs, 5)
+    # The host's share of a call would make any two modules look alike.
+    what = "the same without the host's share, against a policy that only parses"
+    yield slower(what, ours - host, least - host, most=1.5)
     yield size(f"`{MODULE}`", MODULE.stat().st_size, 1.5)
 
 

@@ -36,37 +36,28 @@ class Policy:
         self.linker.define_func("wapc", "__guest_response", pair, self.take_answer)
         self.linker.define_func("wapc", "__guest_error", pair, self.take_answer)
         self.payload = self.answer = b""
-        self.memory_used = 0
-
-    def instantiate(self) -> None:
-        self.store = wasmtime.Store(self.engine)
-        self.store.set_epoch_deadline(1)
-        self.instance = self.linker.instantiate(self.store, self.module)
-
-    def call(self, payload: bytes) -> None:
-        exports, self.payload = self.instance.exports(self.store), payload
-        self.memory = cast(wasmtime.Memory, exports["memory"])
-        cast(wasmtime.Func, exports["wapc_init"])(self.store)
-        guest_call = cast(wasmtime.Func, exports["__guest_call"])
-        if guest_call(self.store, len(OPERATION), len(payload)) != 1:
-            raise RuntimeError(self.answer.decode())
-        self.memory_used = self.memory.data_len(self.store)
+        self.start = self.memory_used = 0
 
     def validate(self, payload: bytes) -> None:
         """In a new instance, as policy-server does for each request."""
-        self.instantiate()
-        self.call(payload)
-        self.store.close()
+        with wasmtime.Store(self.engine) as store:
+            store.set_epoch_deadline(1)
+            exports = self.linker.instantiate(store, self.module).exports(store)
+            memory = cast(wasmtime.Memory, exports["memory"])
+            # wasmtime reserves a memory's whole range, so it never moves.
+            self.payload, self.start = payload, ctypes.addressof(memory.data_ptr(store).contents)
+            cast(wasmtime.Func, exports["wapc_init"])(store)
+            guest_call = cast(wasmtime.Func, exports["__guest_call"])
+            if guest_call(store, len(OPERATION), len(payload)) != 1:
+                raise RuntimeError(self.answer.decode())
+            self.memory_used = memory.data_len(store)
 
     def reply(self) -> Any:
         return json.loads(self.answer)
 
-    def address(self, offset: int) -> int:
-        return ctypes.addressof(self.memory.data_ptr(self.store).contents) + offset
-
     def give_request(self, operation_at: int, payload_at: int) -> None:
-        ctypes.memmove(self.address(operation_at), OPERATION, len(OPERATION))
-        ctypes.memmove(self.address(payload_at), self.payload, len(self.payload))
+        ctypes.memmove(self.start + operation_at, OPERATION, len(OPERATION))
+        ctypes.memmove(self.start + payload_at, self.payload, len(self.payload))
 
     def take_answer(self, at: int, length: int) -> None:
-        self.answer = ctypes.string_at(self.address(at), length)
+        self.answer = ctypes.string_at(self.start + at, length)

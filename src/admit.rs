@@ -207,7 +207,8 @@ fn remove_repeats(findings: &mut Vec<Finding>) {
     if findings.len() > 1 {
         let mut seen = BTreeSet::new();
         findings.retain(|finding| {
-            seen.insert((finding.field.clone(), finding.reason, finding.message.clone()))
+            !finding.is_worded()
+                || seen.insert((finding.field.clone(), finding.reason, finding.message.clone()))
         });
     }
 }

@@ -44,6 +44,9 @@ impl Report {
         for list in [&mut self.errors, &mut self.warnings, &mut self.dropped, &mut self.advice] {
             self.omitted += list.len().saturating_sub(MOST_FINDINGS);
             list.truncate(MOST_FINDINGS);
+            for finding in list.iter_mut().filter(|finding| !finding.is_worded()) {
+                finding.message = "one of too many faults to describe; fix the others first".into();
+            }
         }
         self
     }
@@ -73,6 +76,11 @@ pub struct Finding {
 impl Finding {
     pub(crate) fn new(field: String, message: String, span: Span) -> Self {
         Self { field, reason: None, gate: None, message, targets: Vec::new(), span }
+    }
+
+    /// False for one of so many that it is only counted.
+    pub(crate) fn is_worded(&self) -> bool {
+        !self.message.is_empty()
     }
 
     /// The bytes of the source text that a person must edit, where they are known.

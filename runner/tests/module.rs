@@ -3,8 +3,8 @@
 #[path = "../../tests/recorded/mod.rs"]
 mod recorded;
 
-use kubeverdict::hosts::policy;
-use kubeverdict::{Request, Settings, admit};
+use kubeverdict::hosts::policy::{self, Reply};
+use kubeverdict::{Object, Request, Settings, admit};
 use kubeverdict_runner::Policy;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -106,4 +106,61 @@ fn compare(line: &str, small: &Policy, full: &Policy) {
         native,
         "{id}"
     );
+}
+
+#[test]
+fn mutated_cases_get_the_native_reply() {
+    let full = load(FULL);
+    recorded::mutants::mutants(2000).par_iter().map(Value::to_string).for_each(|payload| {
+        let reply = full.validate(payload.as_bytes());
+        let reply = reply.unwrap_or_else(|error| panic!("{payload}: {error:#}"));
+        assert_eq!(reply, policy::validate(payload.as_bytes()), "{payload}");
+    });
+}
+
+fn create(policy: &Policy, object: &str) -> Reply {
+    let payload = format!(r#"{{"request": {{"operation": "CREATE", "object": {object}}}}}"#);
+    policy.validate(payload.as_bytes()).unwrap()
+}
+
+/// Those of the inputs that are one object, and have a form in JSON.
+#[test]
+fn oversized_objects_get_their_answer_and_no_trap() {
+    let (small, folder) = (load(SMALL), recorded::oversized());
+    let read = |file: &str| std::fs::read_to_string(folder.path().join(file)).unwrap();
+    let as_json = |file: &str| {
+        let objects = Object::from_manifest(&read(file)).unwrap();
+        serde_json::to_string(&policy::as_sent(&objects[0])).unwrap()
+    };
+    for file in ["pod-20000-env.yaml", "service-5000-ports.yaml"] {
+        assert!(create(&small, &as_json(file)).accepted, "{file}");
+    }
+    for (object, words) in [
+        (read("nesting-100000.json"), "limit of 125 levels"),
+        (format!(r#"{{"data": {{"big": "{}"}}}}"#, "x".repeat(50_000_000)), "limit of 16 MiB"),
+        (as_json("pod-10000-invalid-env.yaml"), "and 9900 more findings"),
+    ] {
+        let reply = create(&small, &object);
+        assert!(!reply.accepted && reply.message.unwrap().contains(words), "{words}");
+    }
+}
+
+/// Each stage recurses over a definition's schema, and over its default.
+#[test]
+fn the_deepest_nesting_fits_the_stack() {
+    let nest = |(schema, default), _| (json!({"type": "array", "items": schema}), json!([default]));
+    let (mut schema, default) = (0..117).fold((json!({"type": "string"}), json!("x")), nest);
+    schema["default"] = default;
+    let definition = json!({
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": "widgets.example.com"},
+        "spec": {"group": "example.com", "scope": "Cluster",
+            "names": {"kind": "Widget", "plural": "widgets"},
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": {
+                "openAPIV3Schema": {"type": "object", "properties": {"deep": schema}}}}]},
+    });
+    for name in [SMALL, FULL] {
+        let reply = create(&load(name), &definition.to_string());
+        assert!(reply.accepted, "{name}: {reply:?}");
+    }
 }

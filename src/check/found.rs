@@ -75,8 +75,12 @@ impl<'a> Found<'a> {
         self.amend(&mut |finding| finding.span = entry.key_span())
     }
 
+    pub(super) fn behind(self, gate: Option<&'static str>) -> Self {
+        self.amend(&mut |finding| finding.gate = gate)
+    }
+
     fn amend(self, change: &mut dyn FnMut(&mut Finding)) -> Self {
-        self.0.iter_mut().for_each(change);
+        self.0.iter_mut().filter(|finding| finding.is_worded()).for_each(change);
         self
     }
 }

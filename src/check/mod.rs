@@ -12,6 +12,10 @@ use crate::cluster::{Cluster, Gate, Releases};
 use crate::document::Cursor;
 use crate::report::{Finding, Reason};
 
+/// Later findings of a sort are only counted, so they get neither a path nor a message. Far more are
+/// worded than shown, because the reports on an object and on its stored form are compared.
+const MOST_WORDED: usize = 10_000;
+
 pub(crate) struct Check<'c> {
     pub cluster: &'c Cluster,
     pub errors: Vec<Finding>,
@@ -28,7 +32,11 @@ fn add<'f>(
     reason: Option<Reason>,
     message: &dyn Display,
 ) -> Found<'f> {
-    let (field, message, start) = (at.location().to_string(), message.to_string(), list.len());
+    let start = list.len();
+    let (field, message) = match start {
+        ..MOST_WORDED => (at.location().to_string(), message.to_string()),
+        _ => Default::default(),
+    };
     list.push(Finding { reason, ..Finding::new(field, message, at.span()) });
     Found::since(start, list)
 }
@@ -132,8 +140,8 @@ impl<'c> Check<'c> {
 
     fn lose(&mut self, at: Cursor, gate: Option<&'static str>, why: &dyn Display) {
         if at.is_written() && at.is_set() {
-            let (field, message) = (format!("{:#}", at.location()), why.to_string());
-            self.dropped.push(Finding { gate, ..Finding::new(field, message, at.key_span()) });
+            let found = add(&mut self.dropped, at, None, why).at_key(at);
+            found.reported_as(format_args!("{:#}", at.location())).behind(gate);
         }
         at.clear();
     }

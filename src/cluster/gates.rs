@@ -36,7 +36,7 @@ impl History {
     }
 
     fn default_in(&self, release: Release) -> bool {
-        let last_known = self.known().iter().rfind(|&known| known <= release);
+        let last_known = self.known().last_up_to(release);
         last_known.is_some_and(|known| self.on_by_default.contains(known))
     }
 }

@@ -85,6 +85,11 @@ impl Releases {
         Release::all().filter(move |&release| self.contains(release))
     }
 
+    pub fn last_up_to(self, release: Release) -> Option<Release> {
+        let bit = (self.0 & Self::before(release.0 + 1).0).checked_ilog2()?;
+        Some(Release(OLDEST_MINOR + bit as u8))
+    }
+
     /// "was added in 1.30" or "was removed in 1.22", of something that `release` lacks.
     pub fn describe_absence(self, release: Release) -> String {
         match (self.iter().find(|&other| other > release), self.iter().next_back()) {

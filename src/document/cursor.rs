@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::limits::LONGEST_KEY_IN_PATH;
 use super::tree::{Document, Key, NO_NODE, Node, NodeId, Span, Value};
 use crate::formats::quantity::Amount;
-use crate::schema::{FieldId, Holder, Item};
+use crate::schema::{FieldId, Holder, Item, NameId};
 
 /// A node of a document, of no particular type. It may be unset: it then still has a path.
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ pub(crate) enum Raw<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn node(self) -> Node {
         self.document.node(self.id)
     }
@@ -104,18 +105,19 @@ impl<'a> Cursor<'a> {
 
     /// Whether this node is that field, in any API version. An item of the field is not.
     pub fn is_field(self, field: FieldId) -> bool {
-        let node = self.node();
-        matches!(node.key, Key::Field(name) if name == field.get().name)
-            && node.field.is_some_and(|own| own.get().owner.name() == field.get().owner.name())
+        let has_same_owner = |own: FieldId| own.get().owner.name() == field.get().owner.name();
+        self.field_name() == Some(field.get().name)
+            && self.schema_field().is_some_and(has_same_owner)
     }
 
     /// The map key or field name under which the node stands. Empty in a list.
     pub fn entry_key(self) -> &'a str {
-        match self.node().key {
-            Key::Entry(text) => self.document.text(text),
-            Key::Field(name) => name.text(),
-            Key::Root | Key::Index(_) => "",
-        }
+        self.document.key_text(self.node().key)
+    }
+
+    /// None unless the node is a field.
+    pub fn field_name(self) -> Option<NameId> {
+        if let Key::Field(name) = self.node().key { Some(name) } else { None }
     }
 
     /// The node's index in its list.
@@ -145,15 +147,28 @@ impl<'a> Cursor<'a> {
 
     /// The last child under this key or name. Scans the children.
     pub fn child(self, key: &str) -> Option<Self> {
-        self.children().filter(|child| child.entry_key() == key).last()
+        self.document.find_entry(self.id, key).map(|id| self.at(id))
     }
 
     /// Calls `visit` on every node below this one, parents first.
     pub fn visit_descendants(self, visit: &mut dyn FnMut(Self)) {
         for child in self.children() {
             visit(child);
-            child.visit_descendants(visit);
+            if child.node().first != NO_NODE {
+                child.visit_descendants(visit);
+            }
         }
+    }
+
+    /// Whether more than `limit` maps below this node are items of lists.
+    pub fn has_more_listed_maps_than(self, limit: usize) -> bool {
+        let mut count = 0;
+        if self.document.node_count() > limit {
+            self.visit_descendants(&mut |node| {
+                count += usize::from(node.list_index().is_some() && node.raw() == Raw::Map);
+            });
+        }
+        count > limit
     }
 
     /// The path as the server writes it, such as `spec.ports[0].name`. Built only when displayed.
@@ -201,6 +216,8 @@ impl fmt::Display for Location<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(parent) = self.0.parent() else { return Ok(()) };
         Location(parent).fmt(out)?;
+        let key = self.0.entry_key();
+        let (key, _) = key.split_at(key.floor_char_boundary(LONGEST_KEY_IN_PATH));
         match self.0.node().key {
             Key::Index(index) => write!(out, "[{index}]"),
             Key::Entry(_)
@@ -208,10 +225,10 @@ impl fmt::Display for Location<'_> {
                     && parent.schema_field().is_some()
                     && self.0.schema_field().is_some() =>
             {
-                write!(out, "[{}]", self.0.entry_key())
+                write!(out, "[{key}]")
             }
-            _ if parent.parent().is_none() => out.write_str(self.0.entry_key()),
-            _ => write!(out, ".{}", self.0.entry_key()),
+            _ if parent.parent().is_none() => out.write_str(key),
+            _ => write!(out, ".{key}"),
         }
     }
 }

@@ -9,8 +9,12 @@ pub(crate) const LARGEST_LIST: usize = 64 << 20;
 pub(super) const DEEPEST_NESTING: usize = 125;
 /// A node takes far more memory than the two bytes of `0,`.
 pub(super) const MOST_VALUES: u32 = 2_000_000;
+/// The rules add a node for each field that they look at, so `{},` may grow to kilobytes.
+pub(crate) const MOST_LISTED_MAPS: usize = 200_000;
 #[cfg(feature = "yaml")]
 pub(super) const LARGEST_EXPANSION: usize = 4 << 20;
+/// Each finding below a key repeats it.
+pub(super) const LONGEST_KEY_IN_PATH: usize = 1024;
 
 /// The limit that an input is past.
 #[derive(Clone, Copy)]
@@ -20,6 +24,7 @@ pub(crate) enum Limit {
     ListSize,
     Nesting,
     Values,
+    ListedMaps,
     #[cfg(feature = "yaml")]
     Expansion,
 }
@@ -32,6 +37,7 @@ impl fmt::Display for Limit {
             Self::ListSize => ("the List is larger than", LARGEST_LIST >> 20, "MiB"),
             Self::Nesting => ("the nesting is deeper than", DEEPEST_NESTING, "levels"),
             Self::Values => ("the document holds more than", MOST_VALUES as usize, "values"),
+            Self::ListedMaps => ("the object's lists hold more than", MOST_LISTED_MAPS, "maps"),
             #[cfg(feature = "yaml")]
             Self::Expansion => ("the aliases expand to more than", LARGEST_EXPANSION >> 20, "MiB"),
         };

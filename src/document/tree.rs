@@ -134,7 +134,12 @@ impl Document {
         self.edit(previous, |sibling| sibling.next = child);
     }
 
-    #[inline]
+    pub(super) fn node_count(&self) -> usize {
+        self.nodes.borrow().len()
+    }
+
+    /// Inlined even where size counts, so that only the parts in use are copied.
+    #[inline(always)]
     #[expect(clippy::indexing_slicing, reason = "ids come only from `append`")]
     pub(super) fn node(&self, id: NodeId) -> Node {
         self.nodes.borrow()[id as usize]
@@ -146,6 +151,19 @@ impl Document {
         if let Some(node) = self.nodes.borrow_mut().get_mut(id as usize) {
             change(node);
         }
+    }
+
+    /// The last child under `key` that is not unset.
+    pub(super) fn find_entry(&self, parent: NodeId, key: &str) -> Option<NodeId> {
+        let nodes = self.nodes.borrow();
+        let (mut id, mut found) = (nodes.get(parent as usize)?.first, None);
+        while let Some(node) = nodes.get(id as usize) {
+            if !matches!(node.value, Value::Unset) && self.key_text(node.key) == key {
+                found = Some(id);
+            }
+            id = node.next;
+        }
+        found
     }
 
     pub(super) fn find_field(&self, parent: NodeId, name: NameId) -> Option<NodeId> {
@@ -172,6 +190,16 @@ impl Document {
         Text { start: self.added.len() as u32 - 1, end: ADDED }
     }
 
+    #[inline]
+    pub(super) fn key_text(&self, key: Key) -> &str {
+        match key {
+            Key::Entry(text) => self.text(text),
+            Key::Field(name) => name.text(),
+            Key::Root | Key::Index(_) => "",
+        }
+    }
+
+    #[inline]
     pub(super) fn text(&self, text: Text) -> &str {
         match text.end {
             ADDED => self.added.get(text.start as usize),

@@ -80,8 +80,7 @@ pub(crate) fn drop_disabled(
         .collect();
     if let Some(old) = old.filter(|_| !off.is_empty()) {
         old.visit_descendants(&mut |node| {
-            let is_use = |row: &&&Gated| row.covers(node) && (row.is_use)(node);
-            while let Some(in_use) = off.iter().find(is_use).map(|row| row.gate) {
+            while let Some(in_use) = gate_of(node, &off, |row| (row.is_use)(node)) {
                 off.retain(|row| row.gate != in_use);
             }
         });
@@ -89,9 +88,16 @@ pub(crate) fn drop_disabled(
     off.retain(|row| row.effect == Effect::Drop);
     if !off.is_empty() {
         new.visit_descendants(&mut |node| {
-            if let Some(row) = off.iter().find(|row| row.covers(node)) {
-                check.drop_gated(node, row.gate);
+            if let Some(gate) = gate_of(node, &off, |_| true) {
+                check.drop_gated(node, gate);
             }
         });
     }
+}
+
+/// Runs for each node of an object, so it first compares the names alone.
+fn gate_of(node: Cursor, rows: &[&Gated], counts: impl Fn(&Gated) -> bool) -> Option<Gate> {
+    let name = node.field_name()?;
+    let mut named = rows.iter().filter(|row| row.field.get().name == name);
+    named.find(|row| row.covers(node) && counts(row)).map(|row| row.gate)
 }

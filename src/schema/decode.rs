@@ -1,10 +1,12 @@
 //! Reads a document against the schema table, as the server's JSON decoder reads it into Go types.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 
 use super::{FieldId, Holder, Item, TypeId, unknown_field};
 use crate::check::Check;
 use crate::cluster::FieldValidation;
+use crate::document::limits::{Limit, MOST_LISTED_MAPS};
 use crate::document::{Cursor, Raw};
 use crate::formats::{bytes, quantity::Amount, time};
 use crate::report::Reason;
@@ -12,10 +14,21 @@ use crate::wording::quoted;
 
 /// Binds every node to its field, and removes what cannot be bound.
 pub(crate) fn decode(object: Cursor, root: TypeId, check: &mut Check) {
+    if object.has_more_listed_maps_than(MOST_LISTED_MAPS) {
+        check.refuse(object, Reason::TooMany, Limit::ListedMaps);
+        object.take_children();
+    }
+    decode_struct(object, root, check);
+}
+
+fn decode_struct(object: Cursor, root: TypeId, check: &mut Check) {
+    let release = check.cluster.release;
     object.bind_as_struct();
     for entry in object.take_children() {
-        let Some(field) = root.field(entry.entry_key(), check.cluster.release) else {
-            let message = unknown_field::explain(entry, root, check.cluster.release);
+        let Some(field) = root.field(entry.entry_key(), release) else {
+            // The search for what was meant is slow, and runs only if the finding is worded.
+            let message =
+                fmt::from_fn(|out| out.write_str(&unknown_field::explain(entry, root, release)));
             stray(entry, &message, check);
             if check.cluster.field_validation != FieldValidation::Strict {
                 check.discard(entry, message);
@@ -32,7 +45,7 @@ pub(crate) fn decode(object: Cursor, root: TypeId, check: &mut Check) {
 pub(crate) const DUPLICATE: &str = "duplicate field: only the last value counts; remove the others";
 
 /// An unknown or duplicate field, which `fieldValidation` refuses, warns of or lets pass.
-pub(crate) fn stray(entry: Cursor, message: &str, check: &mut Check) {
+pub(crate) fn stray(entry: Cursor, message: impl Display, check: &mut Check) {
     let found = match check.cluster.field_validation {
         FieldValidation::Strict => check.refuse(entry, Reason::BadRequest, message),
         FieldValidation::Warn => check.warn(entry, message),
@@ -85,7 +98,7 @@ fn decode_item(value: Cursor, item: Item, check: &mut Check) {
         | (Item::Bool, Raw::Bool(_))
         | (Item::Int64 | Item::Float, Raw::Int(_))
         | (Item::Float, Raw::Float(_)) => return,
-        (Item::Struct(owner), Raw::Map | Raw::Null) => return decode(value, owner, check),
+        (Item::Struct(owner), Raw::Map | Raw::Null) => return decode_struct(value, owner, check),
         (_, Raw::Null) => return value.read_as(zero(item)),
         (Item::Int32 | Item::IntOrString, Raw::Int(number)) => match i32::try_from(number) {
             Ok(_) => return,

@@ -1,6 +1,6 @@
 //! Input past a limit is refused with a message that names the limit.
 
-use crate::{object, pipe};
+use crate::{object, pipe, recorded, run};
 
 fn data(value: &str) -> String {
     object("v1", "ConfigMap", &format!("data:\n  {value}"))
@@ -40,4 +40,46 @@ fn findings_past_the_limit_are_counted() {
     let checked = pipe(data(&keys), "check");
     checked.says(1, "30 more in ConfigMap demo");
     assert_eq!(checked.out.matches("error: ").count(), 100);
+}
+
+#[test]
+fn findings_too_many_to_word_are_counted_too() {
+    let unknown: String = (0..10_100).map(|number| format!("key{number}: x\n")).collect();
+    pipe(object("v1", "ConfigMap", &unknown), "check").says(1, "10000 more in ConfigMap demo");
+}
+
+#[test]
+fn maps_in_lists_have_a_limit() {
+    let containers = "{},".repeat(200_000);
+    let pod =
+        format!(r#"{{"apiVersion":"v1","kind":"Pod","spec":{{"containers":[{containers}{{}}]}}}}"#);
+    pipe(pod, "check").says(1, "limit of 200000 maps");
+}
+
+#[test]
+fn a_long_key_is_cut_short_in_a_path() {
+    let checked = pipe(data(&format!("? {}\n  : x", "k".repeat(5000))), "check");
+    checked.says(1, &format!("data[{}]", "k".repeat(1024)));
+}
+
+#[test]
+fn each_oversized_input_gets_its_answer() {
+    let answers = [
+        ("alias-bomb.yaml", 1, "limit of 4 MiB"),
+        ("nesting-100000-flow.yaml", 1, "limit of 125 levels"),
+        ("nesting-100000.json", 1, "limit of 125 levels"),
+        ("scalar-50mb.yaml", 1, "limit of 16 MiB"),
+        ("pod-10000-invalid-env.yaml", 1, "9900 more in Pod many-env"),
+        ("pod-20000-env.yaml", 0, "1 accepted"),
+        ("pod-2000-env.yaml", 0, "1 accepted"),
+        ("service-5000-ports.yaml", 0, "1 accepted"),
+        ("service-500-ports.yaml", 0, "1 accepted"),
+        ("stream-100000-configmaps.yaml", 0, "100000 accepted"),
+        ("stream-10000-configmaps.yaml", 0, "10000 accepted"),
+    ];
+    let folder = recorded::oversized();
+    assert_eq!(folder.path().read_dir().unwrap().count(), answers.len());
+    for (file, status, words) in answers {
+        run(&folder, &format!("check {file}")).says(status, words);
+    }
 }

@@ -7,6 +7,8 @@ mod inputs;
 mod known_answers;
 mod kubeconform;
 mod limits;
+#[path = "../recorded/mod.rs"]
+mod recorded;
 mod settings;
 mod upgrades;
 

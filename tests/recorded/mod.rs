@@ -7,9 +7,11 @@ pub mod mutants;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use flate2::read::GzDecoder;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 /// The top of the repository, from whichever package is under test.
 pub fn root() -> &'static Path {
@@ -34,6 +36,13 @@ pub fn lines(set: &Path) -> impl Iterator<Item = String> + Send + use<> {
         _ => Box::new(file),
     };
     BufReader::new(text).lines().map(Result::unwrap).filter(|line| !line.trim().is_empty())
+}
+
+/// A folder with what `conformance/oversized.py` writes.
+pub fn oversized() -> TempDir {
+    let (folder, script) = (TempDir::new().unwrap(), root().join("conformance/oversized.py"));
+    assert!(Command::new("python3").arg(script).arg(folder.path()).status().unwrap().success());
+    folder
 }
 
 /// A case as Kubewarden would send it. Its object is a manifest, unless the case says otherwise.

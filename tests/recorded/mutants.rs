@@ -77,7 +77,9 @@ impl<'c> Mutator<'c> {
         match value {
             _ if *place == usize::MAX => self.change(key, value),
             Value::Array(items) => items.iter_mut().for_each(|it| self.change_at(place, key, it)),
-            Value::Object(map) => map.iter_mut().for_each(|(key, it)| self.change_at(place, key, it)),
+            Value::Object(map) => {
+                map.iter_mut().for_each(|(key, it)| self.change_at(place, key, it))
+            }
             _ => {}
         }
     }
