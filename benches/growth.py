@@ -27,8 +27,8 @@ ITEMS = 2000
 SUSPECT_SECONDS_PER_BYTE = 1e-7
 SUSPECT_RATIO = 25
 MAP_SUFFIXES = (
-    "annotations", "attributes", "capacity", "counters", "data", "extra", "hard", "labels", "limits",
-    "nodeselector", "options", "parameters", "properties", "requests", "max", "min", "overhead",
+    "annotations", "attributes", "capacity", "counters", "data", "extra", "hard", "labels", "max",
+    "limits", "min", "nodeselector", "options", "overhead", "parameters", "properties", "requests",
 )  # fmt: skip
 IDENTIFYING_SUFFIXES = ("name", "key", "path", "port", "host", "request", "counterset")
 SETTINGS = {"featureGates": {"AllAlpha": True, "AllBeta": True}, "runtimeConfig": "api/all=true"}
@@ -50,7 +50,7 @@ def numbered(value: Any, number: int, is_identifying: bool = True) -> Any:
             key: numbered(own, number, key.lower().endswith(IDENTIFYING_SUFFIXES))
             for key, own in value.items()
         }
-    if isinstance(value, list) or isinstance(value, bool) or not is_identifying:
+    if isinstance(value, list | bool) or not is_identifying:
         return value
     return value + number if isinstance(value, int) else f"{value}{number}"
 
@@ -91,11 +91,18 @@ def choices(base: Json, tried: set[Site], rng: random.Random) -> Iterator[list[S
 
 def payloads(whole: Json) -> Iterator[tuple[str, bytes]]:
     text = json.dumps(whole)
-    for source, operation in [("Manifest", "CREATE"), ("Manifest", "UPDATE"), ("Cluster", "UPDATE")]:
+    for source, operation in [
+        ("Manifest", "CREATE"),
+        ("Manifest", "UPDATE"),
+        ("Cluster", "UPDATE"),
+    ]:
         settings = json.dumps(SETTINGS | {"objectSource": source})
         old = f', "oldObject": {text}' if operation == "UPDATE" else ""
         request = f'{{"operation": "{operation}", "object": {text}{old}}}'
-        yield f"{operation} of a {source}", f'{{"settings": {settings}, "request": {request}}}\n'.encode()
+        yield (
+            f"{operation} of a {source}",
+            f'{{"settings": {settings}, "request": {request}}}\n'.encode(),
+        )
 
 
 def faults(base: Json, chosen: list[Site], cost: Callable[[bytes], float]) -> Iterator[str]:
@@ -118,7 +125,9 @@ def main() -> None:
     bases = [base for text in texts for base in yaml.load_all(text, yaml.CSafeLoader) if base]
     tried: set[Site] = set()
     rng, found = random.Random(1), 0
-    with subprocess.Popen([BINARY, "review"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+    with subprocess.Popen(
+        [BINARY, "review"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as child:
         # Linux's clock for the processor time of another process, which load does not disturb.
         clock = ~child.pid << 3 | 2
 

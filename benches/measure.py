@@ -46,7 +46,7 @@ def medians(seconds: float, *tasks: Task) -> list[float]:
 def run(command: Command) -> int:
     """Runs a checker without its output, and returns its peak memory. It may refuse, not fail."""
     silent = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
-    child = os.posix_spawn(command[0], list(command), os.environ, file_actions=silent)
+    child = os.posix_spawn(command[0], tuple(command), os.environ, file_actions=silent)
     _, status, usage = os.wait4(child, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)

@@ -43,11 +43,11 @@ mod generated;
 pub mod hosts;
 #[cfg(feature = "yaml")]
 mod manifest;
-#[cfg(feature = "rehearse")]
-pub mod rehearse;
 #[cfg(all(test, feature = "cli"))]
 #[path = "../tests/properties/mod.rs"]
 mod properties;
+#[cfg(feature = "rehearse")]
+pub mod rehearse;
 mod report;
 mod request;
 mod rules;

@@ -4,6 +4,7 @@
 mod foreign;
 mod lists;
 pub(crate) mod pairing;
+mod pasted;
 mod place;
 mod secrets;
 mod stream;
@@ -52,8 +53,12 @@ impl Entry {
     /// The line and cause, if the document is broken.
     pub fn problem(&self, text: &str, first_line: usize) -> Option<String> {
         let Content::Broken(flaw) = &self.content else { return None };
-        let place = Locator::new(text, first_line).place(&self.document, flaw.span);
-        Some(format!("line {}: {}", place.start.line, flaw.message))
+        Some(self.with_line(flaw, text, first_line))
+    }
+
+    pub fn with_line(&self, remark: &Remark, text: &str, first_line: usize) -> String {
+        let place = Locator::new(text, first_line).place(&self.document, remark.span);
+        format!("line {}: {}", place.start.line, remark.message)
     }
 }
 

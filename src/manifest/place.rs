@@ -62,11 +62,7 @@ impl<'t> Locator<'t> {
         // An error at the very end belongs to the last line that has text.
         let last = document.start + self.between(document.start, document.end).trim_end().len();
         let start = self.position((document.start + span.start as usize).min(last));
-        let (text, offset) = (self.text, self.offset);
-        let before =
-            self.between(text.ceil_char_boundary(offset.saturating_sub(LONGEST_EXCERPT)), offset);
-        let after = self.between(offset, text.floor_char_boundary(offset + LONGEST_EXCERPT));
-        let (before, after) = (last_line(before), after.lines().next().unwrap_or_default());
+        let (before, after) = around(self.text, self.offset);
         let length = span.end.saturating_sub(span.start) as usize;
         let (marked, _) = after.split_at(after.ceil_char_boundary(length));
         let excerpt = (before.len() + after.len() < LONGEST_EXCERPT - 4).then(|| Excerpt {
@@ -75,6 +71,15 @@ impl<'t> Locator<'t> {
         });
         Place { start, end_column: start.column + marked.chars().count().max(1), excerpt }
     }
+}
+
+/// The line before and after `offset`, as far as an excerpt reaches.
+pub(super) fn around(text: &str, offset: usize) -> (&str, &str) {
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let far = before.ceil_char_boundary(before.len().saturating_sub(LONGEST_EXCERPT));
+    let (_, before) = before.split_at(far);
+    let (after, _) = after.split_at(after.floor_char_boundary(LONGEST_EXCERPT));
+    (last_line(before), after.lines().next().unwrap_or_default())
 }
 
 fn last_line(text: &str) -> &str {

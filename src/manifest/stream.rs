@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Content, Entry, Remark, lists};
+use super::{Content, Entry, Remark, lists, pasted};
 use crate::document::limits::{LARGEST_LIST, LARGEST_OBJECT, Limit};
 use crate::document::{Span, yaml};
 
@@ -84,6 +84,12 @@ fn read_yaml(text: &str, document: Range<usize>, each: &mut dyn FnMut(Entry)) {
     if source.trim_ascii().is_empty() {
         return;
     }
+    let each = &mut |mut entry: Entry| {
+        if let Content::Broken(flaw) = &mut entry.content {
+            pasted::explain(flaw, source);
+        }
+        each(entry);
+    };
     match past_size_limit(source).map_or_else(|| yaml::parse(source), Err) {
         Ok(parsed) => lists::flatten(parsed, document, each),
         Err(_) if source.starts_with('%') => {

@@ -143,3 +143,11 @@ fn an_empty_pipe_is_said_to_be_empty() {
     pipe("", "check").says(0, "nothing was checked");
     pipe("", "check --deny-unchecked").says(1, "nothing was checked");
 }
+
+#[test]
+fn what_pasting_leaves_behind_is_named() {
+    pipe(format!("```yaml\n{GOOD}```\n"), "check").says(1, "fence of Markdown");
+    pipe(GOOD.replacen(' ', "\u{a0}", 1), "check").says(1, "no-break space");
+    pipe("// exported\n{\"kind\": \"ConfigMap\"}", "check").says(1, "starts no comment");
+    pipe(format!("{GOOD}---\n{BAD}").replace('\n', "\r"), "check").says(0, "these end in CR");
+}

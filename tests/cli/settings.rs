@@ -63,3 +63,15 @@ fn an_approximate_release_is_named_once() {
     let checked = pipe(format!("{GOOD}---\n{GOOD}"), "check --kubernetes-version 1.27");
     assert_eq!(checked.out.matches("approximate").count(), 1);
 }
+
+#[test]
+fn no_line_of_a_settings_file_is_lost_in_silence() {
+    for (settings, words) in [
+        ("featureGates:\n  ImageVolume:\n", "must be true or false"),
+        ("allowPrivileged: false\nallowPrivileged: true\n", "line 1: kubectl ignores this"),
+        ("  droppedFields: reject\nallowPrivileged: false\n", "line 2: kubectl ignores everything"),
+    ] {
+        let folder = project(&[(".kubeverdict.yaml", settings), ("good.yaml", GOOD)]);
+        run(&folder, "check good.yaml").says(2, words);
+    }
+}

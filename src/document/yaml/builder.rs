@@ -72,8 +72,12 @@ impl<'s> Builder<'s> {
             Ok(None) => return Ok(()),
             Ok(Some((_, span))) | Err(Remark { span, .. }) => span,
         };
-        let message = "kubectl ignores everything from here to the next \"---\" line, \
-                       since the document before it has ended";
+        let cause = match self.source.contains("\r---") {
+            true => "it splits only where lines end in LF or CRLF, and these end in CR",
+            false => "the document before it has ended",
+        };
+        let message =
+            format!("kubectl ignores everything from here to the next \"---\" line, since {cause}");
         self.losses.push(Remark::new(Span { end: rest.start + 1, ..rest }, message));
         Ok(())
     }

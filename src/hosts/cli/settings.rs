@@ -169,8 +169,7 @@ fn project_file() -> Option<PathBuf> {
 
 fn read_file(path: &Path) -> io::Result<Map<String, Value>> {
     let bytes = fs::read(path).map_err(|error| about(path, error))?;
-    let documents =
-        manifest::objects(&input::decode(&bytes)).map_err(|error| about(path, error))?;
+    let documents = documents(&input::decode(&bytes)).map_err(|problem| about(path, problem))?;
     let is_policy = |object: &&Object| object.kind().ends_with("AdmissionPolicy");
     let is_ours = |policy: &&Object| policy.text_at(&["spec", "module"]).contains("kubeverdict");
     let policies = || documents.iter().filter(is_policy);
@@ -185,6 +184,17 @@ fn read_file(path: &Path) -> io::Result<Map<String, Value>> {
         Value::Null => Ok(Map::new()),
         _ => Err(about(path, "the settings must be a map of keys to values")),
     }
+}
+
+/// Unlike kubectl, this keeps nulls and refuses to read past anything, so that no setting is lost.
+fn documents(text: &str) -> Result<Vec<Object>, String> {
+    let (mut documents, mut problem) = (Vec::new(), None);
+    manifest::read(text, &mut |entry| {
+        let loss = || entry.losses.first().map(|loss| entry.with_line(loss, text, 1));
+        problem = problem.take().or_else(|| entry.problem(text, 1)).or_else(loss);
+        documents.extend(entry.into_object());
+    });
+    problem.map_or(Ok(documents), Err)
 }
 
 /// Whether `object` is a definition.
