@@ -18,6 +18,8 @@ SOURCES := Cargo.toml Cargo.lock $(shell find src -type f)
 RUNNER := cargo run --quiet --locked --package kubeverdict-runner --
 WASM := --locked --target wasm32-unknown-unknown --target-dir target/wasm --no-default-features
 BUILT := target/wasm/wasm32-unknown-unknown
+# The linker otherwise pads every address and function index to five bytes.
+SHORT_OFFSETS := -C link-arg=--compress-relocations
 BASELINES := --package kubeverdict-baselines
 NPM := npm --prefix playground
 CLIPPY := cargo clippy --locked
@@ -39,7 +41,7 @@ policy: dist/kubeverdict.wasm dist/kubeverdict-crds.wasm
 dist/kubeverdict.wasm: FEATURES := policy
 dist/kubeverdict-crds.wasm: FEATURES := policy,crds
 dist/kubeverdict.wasm dist/kubeverdict-crds.wasm: $(SOURCES) metadata.yml
-	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm --features $(FEATURES)
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm --features $(FEATURES) -- $(SHORT_OFFSETS)
 	@mkdir -p dist
 	$(RUNNER) annotate --metadata metadata.yml --output $@ $(BUILT)/wasm/kubeverdict.wasm
 
@@ -84,7 +86,7 @@ lint: playground/node_modules
 
 bench: dist/kubeverdict.wasm playground
 	cargo build --locked --release --bins --package kubeverdict $(BASELINES) --features scan
-	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm $(BASELINES) --features policy
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm $(BASELINES) --features policy -- $(SHORT_OFFSETS)
 	PYTHONPATH=conformance scripts/python-tool python benches/run.py $(BENCH_CASES)
 
 fuzz:

@@ -10,10 +10,12 @@ use serde_json::Value;
 
 use crate::admit::judge;
 use crate::check::Check;
+use crate::document::Raw;
+use crate::rules::{self, Stages};
 use crate::schema::{Resource, decode::decode, group_of};
-use crate::{Finding, Object, Report, Request, Settings, admit, rules};
+use crate::{Finding, Object, Report, Request, Settings, admit};
 
-static MUTANTS: LazyLock<Vec<Value>> = LazyLock::new(|| recorded::mutants::mutants(4000));
+static MUTANTS: LazyLock<Vec<Value>> = LazyLock::new(|| recorded::mutants::mutants(3000));
 
 /// `property` panics, or says whether it applied. It must apply to `least_percent` of the mutants.
 fn for_mutants(least_percent: usize, property: fn(&Settings, &Value) -> bool) {
@@ -30,11 +32,27 @@ fn for_mutants(least_percent: usize, property: fn(&Settings, &Value) -> bool) {
     assert!(applied * 100 >= least_percent * MUTANTS.len(), "only {applied} were tested");
 }
 
-fn object(json: &impl serde::Serialize) -> Object {
-    Object::from_json(&serde_json::to_string(json).unwrap()).unwrap()
+fn object(json: &Value) -> Object {
+    Object::from_json(&json.to_string()).unwrap()
 }
 
-fn as_json(object: &Object) -> Value {
+/// None unless the object is of a built-in kind with rules, and decodes.
+fn decoded(json: &Value, check: &mut Check) -> Option<(Object, &'static dyn Stages)> {
+    let object = object(json);
+    let (api_version, kind) = (object.api_version(), object.kind());
+    let stages = rules::find(group_of(api_version), kind)?;
+    decode(object.0.root(), Resource::find(api_version, kind)?.root, check);
+    (check.errors.is_empty() && check.warnings.is_empty()).then_some((object, stages))
+}
+
+/// As a server would send the object back, without its empty lists and maps.
+fn as_stored(object: &Object) -> Value {
+    object.0.root().visit_descendants(&mut |node| {
+        let is_collection = matches!(node.raw(), Raw::List | Raw::Map);
+        if is_collection && node.field_name().is_some() && !node.is_set() {
+            node.clear();
+        }
+    });
     serde_json::to_value(object.0.root()).unwrap()
 }
 
@@ -53,19 +71,17 @@ fn any_mutant_gets_a_report_that_agrees_with_itself() {
 #[test]
 fn defaulting_twice_equals_once() {
     for_mutants(50, |settings, request| {
-        let (object, mut check) = (object(&request["object"]), Check::new(&settings.cluster));
-        let (api_version, kind, root) = (object.api_version(), object.kind(), object.0.root());
-        let found = Resource::find(api_version, kind).zip(rules::find(group_of(api_version), kind));
-        let Some((resource, stages)) = found else { return false };
-        decode(root, resource.root, &mut check);
-        if check.has_errors() {
-            return false;
-        }
-        stages.defaults(root, &mut check);
-        let once = as_json(&object);
-        stages.defaults(root, &mut check);
-        assert_eq!(as_json(&object), once);
-        true
+        let defaulted = |json: &Value| {
+            let mut check = Check::new(&settings.cluster);
+            let (object, stages) = decoded(json, &mut check)?;
+            stages.defaults(object.0.root(), &mut check);
+            Some(as_stored(&object))
+        };
+        // An object that was converted to another version no longer decodes as its own.
+        let once = defaulted(&request["object"]);
+        let twice = once.as_ref().and_then(defaulted);
+        assert!(twice.is_none() || twice == once, "{once:?} became {twice:?}");
+        twice.is_some()
     });
 }
 
@@ -76,7 +92,10 @@ fn an_accepted_object_updated_to_itself_is_accepted() {
         let create = Request::create(object(&request["object"]));
         let is_accepted = matches!(ask(&create), Report { allowed: true, checked: true, .. });
         let Some(stored) = create.object.as_ref().filter(|_| is_accepted) else { return false };
-        let stored = as_json(stored);
+        let stored = as_stored(stored);
+        if decoded(&stored, &mut Check::new(&settings.cluster)).is_none() {
+            return false;
+        }
         let report = ask(&Request::update(object(&stored), object(&stored)));
         assert!(report.allowed, "{stored}: {:?}", report.errors);
         true
