@@ -75,7 +75,7 @@ fn defaulting_twice_equals_once() {
             let mut check = Check::new(&settings.cluster);
             let (object, stages) = decoded(json, &mut check)?;
             stages.defaults(object.0.root(), &mut check);
-            Some(as_stored(&object))
+            serde_json::to_value(object.0.root()).ok()
         };
         // An object that was converted to another version no longer decodes as its own.
         let once = defaulted(&request["object"]);
