@@ -137,9 +137,9 @@ fn identities(versions: Versions, check: &mut Check) {
 
 fn stored_versions(definition: At<CustomResourceDefinition>, check: &mut Check) {
     let (stored, versions) = (definition.status().stored_versions(), definition.spec().versions());
-    let stored_names: BTreeSet<&str> = stored.values().collect();
+    let mut stored_names: BTreeSet<&str> = stored.values().collect();
     let is_unlisted =
-        |version: Version| version.storage().get() && !stored_names.contains(version.name().get());
+        |version: Version| !stored_names.remove(version.name().get()) && version.storage().get();
     if stored.is_empty() || versions.iter().any(is_unlisted) {
         check.invalid(versions, "needs one storage version").reported_at(stored);
     }
