@@ -177,12 +177,13 @@ fn validate_metadata(object: Cursor, old: Option<Cursor>, check: &mut Check) {
 }
 
 fn conclude(check: Check, coverage: Coverage, kind: &str) -> Report {
-    let Check { cluster, mut errors, mut warnings, dropped, advice, complete } = check;
+    let Check { cluster, mut errors, mut warnings, mut dropped, advice, complete } = check;
     // A refusal is certain, whatever else went unchecked.
     let checked = coverage == Coverage::Checked && complete || !errors.is_empty();
     remove_repeats(&mut errors);
     remove_repeats(&mut warnings);
     blame_gates(&mut errors, &dropped);
+    forget_parts(&mut dropped);
     if cluster.reject_dropped {
         errors.extend(
             dropped
@@ -211,6 +212,15 @@ fn remove_repeats(findings: &mut Vec<Finding>) {
                 || seen.insert((finding.field.clone(), finding.reason, finding.message.clone()))
         });
     }
+}
+
+/// A dropped field is not worth telling if its holder has gone too.
+fn forget_parts(dropped: &mut Vec<Finding>) {
+    let lost: BTreeSet<String> = dropped.iter().map(|lost| lost.field.clone()).collect();
+    dropped.retain(|part| {
+        let mut ends = part.field.match_indices(['.', '[']);
+        !ends.any(|(end, _)| lost.contains(part.field.split_at(end).0))
+    });
 }
 
 /// An error at a dropped field, or at the struct that it left, makes sense only with the gate.

@@ -23,9 +23,17 @@ pub(crate) fn prepare(
         metadata.namespace().clear();
     }
     remove_repeated_owners(metadata, check);
+    warn_of_cluster_name(metadata.cluster_name(), check);
     match old {
         None => prepare_create(metadata),
         Some(old) => carry_over(metadata, old, namespaced),
+    }
+}
+
+fn warn_of_cluster_name(name: At<Str>, check: &mut Check) {
+    const WARNS: Releases = Releases::between(24, 24);
+    if name.is_set() && check.release_in(WARNS) {
+        check.warn(name, "is never stored, and is an unknown field from 1.25; remove it");
     }
 }
 

@@ -12,7 +12,6 @@ use api::meta_v1::ObjectMeta;
 
 use super::restarts::{HAS_RESTART_RULES, RESIZES_SIDECARS};
 use super::{app_armor, parts};
-use crate::report::Finding;
 use crate::rules::prelude::*;
 
 /// In 1.29 the server drops `sleep` alone, and then refuses the empty handler.
@@ -130,23 +129,8 @@ pub(super) fn drop_irregular(
             && !check.enabled(gate)
             && old.is_none_or(|old| find(old).is_empty())
         {
-            let start = check.dropped.len();
             remove(new.spec(), find(new), gate, check);
-            forget_parts(&mut check.dropped, start);
         }
-    }
-}
-
-/// What was dropped before `start` is not worth telling if its holder has gone since.
-fn forget_parts(dropped: &mut Vec<Finding>, start: usize) {
-    let wholes: BTreeSet<String> =
-        dropped.iter().skip(start).map(|lost| lost.field.clone()).collect();
-    if !wholes.is_empty() {
-        dropped.retain(|lost| {
-            let mut holders =
-                lost.field.match_indices(['.', '[']).map(|(end, _)| lost.field.split_at(end).0);
-            !holders.any(|holder| wholes.contains(holder))
-        });
     }
 }
 
