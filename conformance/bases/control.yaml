@@ -487,8 +487,3 @@ spec:
   validations:
     - expression: "variables.exempt || variables.images.all(i, i.startsWith(namespaceObject.metadata.name))"
       messageExpression: "'refused: ' + variables.images.join(', ')"
----
-apiVersion: authorization.k8s.io/v1
-kind: SelfSubjectRulesReview
-metadata: {}
-spec: {namespace: default}

@@ -68,7 +68,11 @@ impl Scope {
     /// Invalid at `expression`, unless it compiles to the `wanted` type. The caller reports one
     /// that is missing or too long.
     pub fn check(&self, expression: At<Str>, wanted: Wanted, age: Age, check: &mut Check) {
+        const SELECTORS_MAY_GIVE_DYN: Releases = Releases::since(36);
         let types = match wanted {
+            Wanted::Bool if self.device && check.release_in(SELECTORS_MAY_GIVE_DYN) => {
+                vec![Type::Bool, Type::Any, Type::Dyn]
+            }
             Wanted::Bool if self.device => vec![Type::Bool, Type::Any],
             Wanted::Bool => vec![Type::Bool],
             Wanted::Text => vec![Type::String],

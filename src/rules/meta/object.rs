@@ -29,8 +29,8 @@ pub(crate) fn standard(metadata: At<ObjectMeta>, name_format: Format, check: &mu
 }
 
 /// `standard`, for a kind whose updates do not check `name` and `generateName` again.
-pub(crate) fn named_once(metadata: At<ObjectMeta>, is_create: bool, check: &mut Check) {
-    if is_create {
+pub(crate) fn named_once(metadata: At<ObjectMeta>, checks_names: bool, check: &mut Check) {
+    if checks_names {
         validate(metadata, names::dns_subdomain, check);
     }
     finalizers_have_domains(metadata, check);

@@ -19,7 +19,9 @@ impl Kind for NetworkPolicy {
 
     fn validate(policy: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         const KEEPS_STORED_CIDRS: Releases = Releases::since(36);
-        meta::standard(policy.metadata(), names::dns_subdomain, check);
+        const CHECKS_NAMES_AGAIN: Releases = Releases::before(36);
+        let checks_names = old.is_none() || check.release_in(CHECKS_NAMES_AGAIN);
+        meta::named_once(policy.metadata(), checks_names, check);
         let (spec, old) = (policy.spec(), old.map(|old| old.spec()));
         let any_value = old.is_some_and(|old| {
             meta::selector(old.pod_selector(), false, &mut Check::new(check.cluster)).failed()
