@@ -182,8 +182,8 @@ fn conclude(check: Check, coverage: Coverage, kind: &str) -> Report {
     let checked = coverage == Coverage::Checked && complete || !errors.is_empty();
     remove_repeats(&mut errors);
     remove_repeats(&mut warnings);
+    keep_outermost(&mut dropped);
     blame_gates(&mut errors, &dropped);
-    forget_parts(&mut dropped);
     if cluster.reject_dropped {
         errors.extend(
             dropped
@@ -214,13 +214,17 @@ fn remove_repeats(findings: &mut Vec<Finding>) {
     }
 }
 
-/// A dropped field is not worth telling if its holder has gone too.
-fn forget_parts(dropped: &mut Vec<Finding>) {
-    let lost: BTreeSet<String> = dropped.iter().map(|lost| lost.field.clone()).collect();
-    dropped.retain(|part| {
-        let mut ends = part.field.match_indices(['.', '[']);
-        !ends.any(|(end, _)| lost.contains(part.field.split_at(end).0))
-    });
+/// A field that is dropped takes with it whatever was lost inside it.
+fn keep_outermost(dropped: &mut Vec<Finding>) {
+    /// Deeper than any gated field. A key with many dots must not cost a look-up for each.
+    const MOST_STEPS: usize = 32;
+    if dropped.len() > 1 {
+        let paths: BTreeSet<String> = dropped.iter().map(|lost| lost.field.clone()).collect();
+        dropped.retain(|lost| {
+            let mut ends = lost.field.match_indices(['.', '[']).take(MOST_STEPS);
+            !ends.any(|(end, _)| paths.contains(lost.field.split_at(end).0))
+        });
+    }
 }
 
 /// An error at a dropped field, or at the struct that it left, makes sense only with the gate.

@@ -62,7 +62,6 @@ impl Kind for ResourceClaim {
     }
 
     fn validate(claim: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        const GENERATED_RULES_CAN_TAKE_OVER: Releases = Releases::between(35, 35);
         const UPDATES_ONLY_COMPARE: Releases = Releases::since(35);
         meta::standard(claim.metadata(), names::dns_subdomain, check);
         let early = is_early(claim.api_version());
@@ -73,9 +72,7 @@ impl Kind for ResourceClaim {
         }
         if old.is_none() || !check.release_in(UPDATES_ONLY_COMPARE) {
             let age = if old.is_some() { Age::Stored } else { Age::New };
-            let generated = check.release_in(GENERATED_RULES_CAN_TAKE_OVER)
-                && check.enabled(Gate::DeclarativeValidation)
-                && check.enabled(Gate::DeclarativeValidationTakeover);
+            let generated = super::generated_rules_take_over(check);
             validate(claim.spec(), Reading { early, age, generated }, check);
         }
     }
@@ -138,6 +135,9 @@ fn validate(spec: Spec, reading: Reading, check: &mut Check) {
     for item in limits::items(devices.constraints(), MOST_ITEMS, check) {
         references(item.requests(), &known, check);
         constraint(item, check);
+        if reading.generated {
+            identifiers::lowercase_domain(item.match_attribute(), check);
+        }
     }
     for config in limits::items(devices.config(), MOST_ITEMS, check) {
         references(config.requests(), &known, check);

@@ -65,6 +65,15 @@ pub(super) fn attribute_with_domain(name: At<Str>, check: &mut Check) {
     }
 }
 
+pub(super) fn lowercase_domain(name: At<Str>, check: &mut Check) {
+    if let Some((domain, rest)) = name.get().split_once('/')
+        && !rest.contains('/')
+        && caseless_subdomain(domain).is_ok()
+    {
+        check.text_format(*name, domain, names::dns_subdomain);
+    }
+}
+
 fn part_length(at: Cursor, part: &str, limit: usize, check: &mut Check) {
     if let Err(flaw) = names::max_length(part, limit) {
         check.too_long(at, format_args!("{} {flaw}", quoted(part)));

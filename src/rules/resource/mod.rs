@@ -51,6 +51,14 @@ fn is_early(api_version: At<Str>) -> bool {
     matches!(api_version.get(), "resource.k8s.io/v1beta1" | "resource.k8s.io/v1alpha3")
 }
 
+/// Whether the server's generated rules replace their hand-written twins, which differ a little.
+fn generated_rules_take_over(check: &Check) -> bool {
+    const CAN_TAKE_OVER: Releases = Releases::between(35, 35);
+    check.release_in(CAN_TAKE_OVER)
+        && check.enabled(Gate::DeclarativeValidation)
+        && check.enabled(Gate::DeclarativeValidationTakeover)
+}
+
 /// `chosen` are those of the fields in `names` that are set.
 fn exactly_one(holder: Cursor, chosen: &[Cursor], names: &str, check: &mut Check) {
     match chosen {

@@ -24,8 +24,7 @@ const MOVED: &[(FieldId, FieldId)] = &[
 pub(super) struct Reading {
     pub early: bool,
     pub age: Age,
-    /// The server's generated rules replace their hand-written twins. They differ a little, and
-    /// report under the paths of the version that was sent.
+    /// Generated rules have taken over. They report under the paths of the version that was sent.
     pub generated: bool,
 }
 

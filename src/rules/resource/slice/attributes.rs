@@ -4,7 +4,7 @@ use api::resource_v1::{Device, DeviceAttribute};
 
 use crate::rules::prelude::*;
 use crate::rules::resource::identifiers::{self, LONGEST_ATTRIBUTE};
-use crate::rules::resource::{exactly_one, limits, those_set};
+use crate::rules::resource::{exactly_one, generated_rules_take_over, limits, those_set};
 
 const LONGEST_VALUE: usize = 64;
 
@@ -26,14 +26,19 @@ pub(super) fn validate(device: At<Device>, check: &mut Check) {
             format_args!("has {values} values in its attributes; the limit is 48"),
         );
     }
+    // A generated rule reports under the key as it was sent, however long.
+    let generated = generated_rules_take_over(check);
     for one in attributes {
-        limits::entry(
-            *one,
-            LONGEST_ATTRIBUTE,
-            identifiers::attribute,
-            &|check| value(one, check),
-            check,
-        );
+        let value = |check: &mut Check| {
+            texts(one, check);
+            if !generated {
+                one_value(one, check);
+            }
+        };
+        limits::entry(*one, LONGEST_ATTRIBUTE, identifiers::attribute, &value, check);
+        if generated {
+            one_value(one, check);
+        }
     }
 }
 
@@ -41,8 +46,7 @@ pub(super) fn lists(attribute: At<DeviceAttribute>) -> [Cursor; 4] {
     [*attribute.bools(), *attribute.ints(), *attribute.strings(), *attribute.versions()]
 }
 
-fn value(attribute: At<DeviceAttribute>, check: &mut Check) {
-    const NONE_IS_INVALID: Releases = Releases::since(35);
+fn texts(attribute: At<DeviceAttribute>, check: &mut Check) {
     let (string, version) = (attribute.string(), attribute.version());
     for text in attribute.strings().iter().chain([string]) {
         check.max_length(text, LONGEST_VALUE);
@@ -51,7 +55,16 @@ fn value(attribute: At<DeviceAttribute>, check: &mut Check) {
         check.format(text, identifiers::semantic_version);
         check.max_length(text, LONGEST_VALUE);
     }
-    let mut chosen = those_set(&[*attribute.bool(), *attribute.int(), *string, *version]);
+}
+
+fn one_value(attribute: At<DeviceAttribute>, check: &mut Check) {
+    const NONE_IS_INVALID: Releases = Releases::since(35);
+    let mut chosen = those_set(&[
+        *attribute.bool(),
+        *attribute.int(),
+        *attribute.string(),
+        *attribute.version(),
+    ]);
     // An empty list counts too, unless the gate's drop removes it.
     let keeps_empty = check.enabled(Gate::DRAListTypeAttributes);
     for list in lists(attribute)
