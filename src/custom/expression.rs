@@ -68,9 +68,8 @@ impl Scope {
     /// Invalid at `expression`, unless it compiles to the `wanted` type. The caller reports one
     /// that is missing or too long.
     pub fn check(&self, expression: At<Str>, wanted: Wanted, age: Age, check: &mut Check) {
-        const SELECTORS_MAY_GIVE_DYN: Releases = Releases::since(36);
         let types = match wanted {
-            Wanted::Bool if self.device && check.release_in(SELECTORS_MAY_GIVE_DYN) => {
+            Wanted::Bool if self.device && has_list_attributes(age, check) => {
                 vec![Type::Bool, Type::Any, Type::Dyn]
             }
             Wanted::Bool if self.device => vec![Type::Bool, Type::Any],
@@ -119,7 +118,6 @@ impl Scope {
             (self.authorizer, "authorizer.requestResource", Type::Named("ResourceCheck")),
             (self.has_variables, "variables", Type::Named("Variables")),
         ];
-        let has_lists = age == Age::Stored || check.enabled(Gate::DRAListTypeAttributes);
         Environment {
             names: names
                 .into_iter()
@@ -129,7 +127,7 @@ impl Scope {
             dialect: Dialect::of(age, check)
                 .with(Library::Bindings, self.device)
                 .with(Library::Semver, self.device)
-                .with(Library::ListAttributes, self.device && has_lists),
+                .with(Library::ListAttributes, self.device && has_list_attributes(age, check)),
         }
     }
 }
@@ -142,6 +140,12 @@ fn weigh_selector(expression: At<Str>, checked: &cel::Checked, check: &mut Check
     if cost > LIMIT && check.release_in(IS_LIMITED) {
         check.forbidden(expression, cost::explain(cost, LIMIT, "nest fewer loops"));
     }
+}
+
+/// An attribute may then be a list, and so has the type `dyn`.
+#[cfg(feature = "crds")]
+fn has_list_attributes(age: Age, check: &Check) -> bool {
+    age == Age::Stored || check.enabled(Gate::DRAListTypeAttributes)
 }
 
 #[cfg(feature = "crds")]

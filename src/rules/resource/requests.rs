@@ -59,7 +59,11 @@ pub(super) fn convert(request: At<DeviceRequest>, to_early: bool) {
 }
 
 pub(super) fn defaults(request: At<DeviceRequest>, early: bool, check: &Check) {
+    const NO_ADMIN_ACCESS_IS_UNSET: Releases = Releases::before(32);
     let own = if early { request.cast() } else { request.exactly() };
+    if check.release_in(NO_ADMIN_ACCESS_IS_UNSET) && !own.admin_access().get() {
+        own.admin_access().clear();
+    }
     let is_meant = match early {
         true => own.device_class_name().is_set() || !check.release_in(VALIDATES_AS_V1),
         false => own.is_set(),
