@@ -66,6 +66,7 @@ docs:
 
 test: policy playground
 	cargo test --locked --workspace --no-fail-fast
+	cargo test --locked --no-default-features --features policy --test custom_small_build
 	$(NPM) test
 
 lint: playground/node_modules

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod custom;
 mod formats;
 mod inputs;
 mod known_answers;
