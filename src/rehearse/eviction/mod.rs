@@ -170,6 +170,13 @@ fn ask(budget: &Name, status: &mut Status, is_ready: bool, always_allows: bool) 
                 "the DisruptionBudget {budget} allows no more disruptions, as it needs {desired_healthy} healthy; the drain waits until more Pods are ready"
             ),
         )
+    } else if !is_ready && disruptions_allowed <= current_healthy - desired_healthy {
+        (
+            201,
+            format!(
+                "it is not ready, so the controller gives the budget {budget} its disruption back"
+            ),
+        )
     } else {
         status.disruptions_allowed -= 1;
         status.disrupted_pods += 1;

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use api::core_v1::NodeSelectorTerm;
 use api::networking_v1alpha1::ClusterCIDR;
 use ipnet::IpNet;
 
 use crate::formats::ip;
-use crate::rehearse::selector::{Labels, Selector};
+use crate::rehearse::selector::{Labels, Requirement, Selector};
 use crate::rules::prelude::*;
 
 /// The ClusterCIDR that the controller makes from `--cluster-cidr`.
@@ -23,7 +24,8 @@ pub(super) struct Family {
 pub(super) struct Range {
     pub name: String,
     pub families: Vec<Family>,
-    pub selector: Option<Selector>,
+    /// Unlike the scheduler, this controller wants every term to match.
+    pub selector: Option<Vec<Selector>>,
     pub is_deleted: bool,
 }
 
@@ -36,12 +38,12 @@ impl Range {
             let block_length = cidr.max_prefix_len().checked_sub(host_bits)?;
             (block_length >= cidr.prefix_len()).then_some(Family { cidr, block_length })
         };
-        // Unlike the scheduler, this controller wants every term to match.
-        let selector = spec.node_selector().if_set().map(|selector| {
-            let terms = selector.node_selector_terms().iter();
-            let lists = terms.flat_map(|term| [term.match_expressions(), term.match_fields()]);
-            Selector(lists.flat_map(|list| Selector::all_of(list).0).collect())
-        });
+        let term = |term: At<NodeSelectorTerm>| {
+            let requirements = term.match_expressions().iter().chain(term.match_fields());
+            Selector(requirements.map(Requirement::of).collect())
+        };
+        let selector = spec.node_selector().if_set();
+        let selector = selector.map(|it| it.node_selector_terms().iter().map(term).collect());
         Self {
             name: object.metadata().name().get().into(),
             families: [spec.ipv4(), spec.ipv6()].into_iter().filter_map(family).collect(),
@@ -51,7 +53,7 @@ impl Range {
     }
 
     pub fn selects(&self, labels: &Labels) -> bool {
-        self.selector.as_ref().is_none_or(|selector| selector.matches(labels))
+        self.selector.iter().flatten().all(|term| term.matches(labels))
     }
 
     pub fn contains(&self, block: &IpNet) -> bool {
@@ -64,7 +66,7 @@ impl Range {
             let block_bits = self.families.iter().map(|it| it.block_length - it.cidr.prefix_len());
             let first = self.families.first();
             (
-                Reverse(selector.0.len()),
+                Reverse(selector.iter().map(|term| term.0.len()).sum::<usize>()),
                 block_bits.min(),
                 first.map(|it| it.cidr.max_prefix_len() - it.block_length),
                 selector.clone(),

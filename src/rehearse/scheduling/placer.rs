@@ -30,7 +30,7 @@ pub(super) struct Placer<'i> {
 enum Entry {
     Added,
     Removed(PodId),
-    Claimed(Name, Option<Claim>),
+    Claimed(Name, Option<Box<Claim>>),
 }
 
 /// One Pod to place.
@@ -109,7 +109,9 @@ impl<'i> Placer<'i> {
                     self.inventory.placed -= 1;
                 }
                 Entry::Removed(id) => self.inventory.restore_pod(id),
-                Entry::Claimed(name, claim) => _ = self.inventory.storage.set_claim(name, claim),
+                Entry::Claimed(name, claim) => {
+                    _ = self.inventory.storage.set_claim(name, claim.map(|it| *it))
+                }
             }
         }
     }
@@ -169,7 +171,7 @@ impl<'i> Placer<'i> {
         for (mount, volume) in mounts.iter().zip(chosen.unwrap_or_default()) {
             let bound = Some(mount.bound_to(volume));
             let earlier = self.inventory.storage.set_claim(mount.name.clone(), bound);
-            self.journal.push(Entry::Claimed(mount.name.clone(), earlier));
+            self.journal.push(Entry::Claimed(mount.name.clone(), earlier.map(Box::new)));
         }
     }
 }

@@ -27,9 +27,7 @@ impl Placer<'_> {
             let priorities = || victims.iter().map(|&id| self.priority_of(id));
             (priorities().max(), victims.len(), priorities().sum::<i64>())
         });
-        best.ok_or_else(|| {
-            format!("no Node would have room without its Pods of a priority below {priority}")
-        })
+        best.ok_or_else(|| format!("removing Pods of a priority below {priority} makes no room"))
     }
 
     /// Removes all that may go, then brings back as many as it can, the most important first.

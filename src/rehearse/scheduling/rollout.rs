@@ -143,7 +143,7 @@ impl<'a> Rollout<'a> {
     }
 
     fn daemon_nodes(&self, inventory: &Inventory, bound_to: Option<SiteId>) -> Vec<SiteId> {
-        let profile = &self.workload.profile;
+        let profile = &self.workload.template;
         let suited = inventory.nodes().filter(|(id, site, node)| {
             bound_to.is_none_or(|only| only == *id)
                 && profile.selects(&site.name, node)

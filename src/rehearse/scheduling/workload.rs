@@ -11,7 +11,7 @@ use super::{Fit, Refusal};
 use crate::check::Check;
 use crate::rehearse::Stored;
 use crate::rehearse::eviction::scaled;
-use crate::rehearse::inventory::node::{self, NO_SCHEDULE, Toleration};
+use crate::rehearse::inventory::node::{self, NO_EXECUTE, NO_SCHEDULE, Toleration};
 use crate::rehearse::inventory::storage::Claim;
 use crate::rehearse::inventory::{Inventory, Owner, Profile, SiteId};
 use crate::rehearse::selector::Labels;
@@ -25,6 +25,8 @@ const POD_NAME_LABEL: &str = "statefulset.kubernetes.io/pod-name";
 
 pub(super) struct Workload {
     pub profile: Arc<Profile>,
+    /// A DaemonSet's controller chooses Nodes by this, before admission has added anything.
+    pub template: Profile,
     pub node_name: Option<String>,
     /// Why the default scheduler leaves these Pods alone, if it does.
     pub bypass: Option<String>,
@@ -94,13 +96,17 @@ impl Workload {
             None => At::of(object.view::<core_v1::Pod>().detached_copy()),
         };
         let (spec, namespace) = (pod.spec(), &object.key.namespace);
+        let mut template = Profile::of(pod, namespace);
         let mut profile = inventory.admission.admit(pod, namespace, advice).map_err(refused)?;
         if object.kind() == "DaemonSet" {
             let offline = spec.host_network().get().then_some(node::NO_NETWORK);
             let keys = node::PRESSURES.map(|(_, key)| key).into_iter().chain([node::CORDON]);
             let tolerations =
                 keys.chain(offline).map(|key| Toleration::any_value(key, NO_SCHEDULE));
-            profile.tolerations.extend(tolerations);
+            let unready = [node::NOT_READY, node::UNREACHABLE]
+                .map(|key| Toleration::any_value(key, NO_EXECUTE));
+            template.tolerations.extend(tolerations.chain(unready));
+            profile.tolerations.extend_from_slice(&template.tolerations);
         }
         if spec.resource_claims().is_set() {
             advice.push("is rehearsed without its resourceClaims: devices are not modelled".into());
@@ -111,6 +117,7 @@ impl Workload {
         };
         Ok(Self {
             profile: inventory.share(profile),
+            template,
             node_name: spec.node_name().opt().map(String::from),
             bypass: bypass(spec),
             owner: owner.map(Arc::new),

@@ -12,7 +12,7 @@ use ipnet::IpNet;
 use serde::Serialize;
 
 use super::step::some_of;
-use super::stored::{DEFAULT_NAMESPACE, Key, Name};
+use super::stored::{DEFAULT_NAMESPACE, Key, Name, Origin};
 use super::{Failure, Stored};
 use crate::cluster::Cluster;
 use crate::document::Raw;
@@ -97,8 +97,7 @@ impl Allocator {
     pub fn allocate(&mut self, service: &mut Stored) -> Result<Allocation, Failure> {
         self.serve_the_kubernetes_service();
         let (spec, key) = (service.view::<Service>().spec(), &service.key);
-        let is_new = self.pool.held_by(key).next().is_none()
-            && service.origin != super::stored::Origin::Updated;
+        let is_new = self.pool.held_by(key).next().is_none() && service.origin != Origin::Updated;
         let (picked, allocation) = Default::default();
         let mut claim = Claim { allocator: self, service: key, picked, allocation };
         claim.addresses(spec)?;

@@ -6,9 +6,8 @@
 use crate::document::limits::LARGEST_LIST;
 
 const PIECE_SIZE: usize = 64 << 10;
-/// kubectl writes `kind` after the items. A List's own keys come later in a piece, and win.
-const YAML_IDENTITY: &str = "apiVersion: v1\nkind: List\n";
-const JSON_IDENTITY: &str = r#"{"apiVersion":"v1","kind":"List","#;
+/// What makes a piece a List, if the keys before the items do not. kubectl writes `kind` last.
+const IDENTITY: [(&str, &str); 2] = [("apiVersion", "v1"), ("kind", "List")];
 
 pub(super) struct Piece {
     pub text: String,
@@ -90,11 +89,11 @@ impl Cutter {
             self.document = end;
         } else if is_item && self.head.is_some() {
             if item_indent.replace(item_indent.unwrap_or(indent)) == Some(indent) {
-                self.cut_list(at, 0, "");
+                self.cut_list(at);
             }
         } else if is_key && line.trim_end() == "items:" {
             let opening = self.text.get(self.document..end)?;
-            (self.head, item_indent) = (Some(format!("{YAML_IDENTITY}{opening}")), None);
+            (self.head, item_indent) = (Some(opening.into()), None);
         } else if is_key {
             self.head = None;
         }
@@ -116,11 +115,11 @@ impl Cutter {
             b'\\' => self.scanned += 1,
             b'"' => is_in_string = !is_in_string,
             b'[' if depth == 1 => {
-                let opening = self.text.get(self.document..=at)?.trim_start().strip_prefix('{');
+                let opening = self.text.get(self.document..=at)?;
                 let key = |it: &&str| {
                     it.trim_end_matches(['[', ':', ' ', '\r', '\n', '\t']).ends_with("\"items\"")
                 };
-                self.head = opening.filter(key).map(|opening| format!("{JSON_IDENTITY}{opening}"));
+                self.head = Some(opening).filter(key).map(String::from);
                 depth += 1;
             }
             b'{' | b'[' => depth += 1,
@@ -131,7 +130,7 @@ impl Cutter {
                     self.end_document(at + 1);
                 }
             }
-            b',' if depth == 2 => self.cut_list(at, 1, "]}"),
+            b',' if depth == 2 => self.cut_list(at),
             // After a separator comes YAML.
             b'-' if depth == 0 => {
                 (self.scanned, self.syntax) = (at, Syntax::Yaml { item_indent: None });
@@ -150,26 +149,22 @@ impl Cutter {
         (self.head, self.document) = (None, end);
     }
 
-    /// Between two items, where `gap` bytes separate them.
-    fn cut_list(&mut self, end: usize, gap: usize, closing: &str) {
+    /// At the dash or the comma between two items.
+    fn cut_list(&mut self, end: usize) {
         let Some(head) = self.head.clone().filter(|_| end - self.start >= PIECE_SIZE) else {
             return;
         };
-        if self.reopening.is_empty() {
-            // Earlier documents get their own piece, and the first items the same head as the rest.
-            self.cut(self.document, "");
-            self.reopening = match self.syntax {
-                Syntax::Json { .. } => {
-                    let brace = self.text.get(self.start..).and_then(|rest| rest.find('{'));
-                    self.cut(self.start + brace.unwrap_or(0), "");
-                    self.start += 1;
-                    JSON_IDENTITY.into()
-                }
-                _ => YAML_IDENTITY.into(),
-            };
+        let has = |key| head.lines().any(|line| !line.starts_with('#') && line.contains(key));
+        let lacking = IDENTITY.iter().filter(|(key, _)| !has(*key));
+        if let Syntax::Json { .. } = self.syntax {
+            let keys: String = lacking.map(|(key, value)| format!(",{key:?}:{value:?}")).collect();
+            self.cut(end, &format!("]{keys}}}"));
+            self.start += 1;
+        } else {
+            let keys: String = lacking.map(|(key, value)| format!("{key}: {value}\n")).collect();
+            self.cut(end, &keys);
         }
-        self.cut(end, closing);
-        (self.start, self.reopening) = (end + gap, head);
+        self.reopening = head;
     }
 
     fn cut(&mut self, end: usize, closing: &str) {
