@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from apiserver import TOKEN, ApiServer, Etcd, Json, Process, binary, root, server_binary
@@ -42,12 +43,13 @@ class Cluster(ApiServer):
 
         return [*map(with_plugins, super().command(etcd)), *self.flags]
 
-    def start(self, component: str, *flags: str) -> None:
-        """Starts kube-scheduler or kube-controller-manager, which then listens on no port."""
+    def start(self, component: str, *flags: str) -> Path:
+        """Starts the scheduler or the controller manager, on no port, and returns its log."""
         common = [f"--kubeconfig={self.config}", "--leader-elect=false", "--secure-port=0"]
         common += ["--kube-api-qps=500", "--kube-api-burst=500"]
         process = self.components.enter_context(Process())
         process.spawn([server_binary(f"1.{self.minor}", component), *common, *flags])
+        return process.dir / "log"
 
     def path(self, kind: Kind, namespace: str = "") -> str:
         resource = self.resource(*kind)

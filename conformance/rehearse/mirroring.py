@@ -1,6 +1,7 @@
 """Random Endpoints and changes to them, and the EndpointSlices that the controller then holds."""
 
 import random
+import re
 from collections.abc import Iterator
 
 from apiserver import Json
@@ -85,16 +86,20 @@ def service_of(item: Json) -> str:
 def record() -> Iterator[Json]:
     played = list(scenarios())
     with running({"kubernetesVersion": "1.34"}) as cluster:
-        cluster.start("kube-controller-manager", "--controllers=endpointslicemirroring")
+        log = cluster.start("kube-controller-manager", "--controllers=endpointslicemirroring")
         cluster.apply(*(it for state, _, _ in played for it in state)).check_returncode()
         eventually(lambda: cluster.export(SLICE) or None)
         before = settled(lambda: cluster.export(SERVICE, ENDPOINTS, SLICE), 4)
         for item in (it for _, gone, _ in played for it in gone):
             cluster.delete(item)
         cluster.apply(*(it for _, _, manifests in played for it in manifests)).check_returncode()
-        # Reusing a slice may fail, by the order of a Go map, and is then retried ever more slowly.
-        after = settled(lambda: cluster.export(SLICE), 35)
+        after = settled(lambda: cluster.export(SLICE), 8)
+        # The controller may try to create a slice that it means to reuse, and then stays stuck.
+        stuck = set(re.findall(r'"(\w+)-\w+\\" already exists', log.read_text()))
+        print("left out, as the controller fails on them:", *sorted(stuck))
         for _, gone, manifests in played:
             name = service_of([*gone, *manifests][0])
+            if name in stuck:
+                continue
             state, slices = ([it for it in items if service_of(it) == name] for items in (before, after))
             yield case(name, cluster, state, [trial(slices, manifests, gone)])

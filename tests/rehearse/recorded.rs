@@ -229,7 +229,7 @@ fn kubelets_are_where_the_server_connects() {
 
 #[test]
 fn slices_are_those_of_the_mirroring_controller() {
-    replay("mirroring", 90, |trial| {
+    replay("mirroring", 80, |trial| {
         let old = trial.state().iter().filter(|item| item["kind"] == "EndpointSlice");
         let name = |slice: &Value| slice["metadata"]["name"].to_string();
         let mut slices: BTreeMap<String, Value> = old.map(|it| (name(it), it.clone())).collect();
