@@ -11,6 +11,7 @@ from pathlib import Path
 import command_line
 import limits
 import module
+import rehearse
 from apiserver import ApiServer, Etcd
 from measure import Row, size
 from wapc import Policy
@@ -33,6 +34,7 @@ def rows(cases: Path, scratch: Path) -> Iterator[Row]:
         yield from module.rows(policy, server)
     yield first_load()
     yield from limits.rows(policy, scratch)
+    yield from rehearse.rows(str(command_line.BINARY), scratch)
 
 
 def main() -> None:
