@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
 from measure import MAXRSS_UNIT, Row, duration
 
 Json = dict[str, Any]
@@ -69,9 +70,15 @@ def pod() -> Json:
     away = {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}
     spec = {
         "nodeName": "node-NODE",
-        "containers": [container("400m") | {"volumeMounts": [{"name": "api", "mountPath": "/api"}]}],
-        "tolerations": [away | {"key": f"node.kubernetes.io/{it}"} for it in ("not-ready", "unreachable")],
-        "volumes": [{"name": "api", "projected": {"sources": [token, {"configMap": {"name": "ca"}}]}}],
+        "containers": [
+            container("400m") | {"volumeMounts": [{"name": "api", "mountPath": "/api"}]}
+        ],
+        "tolerations": [
+            away | {"key": f"node.kubernetes.io/{it}"} for it in ("not-ready", "unreachable")
+        ],
+        "volumes": [
+            {"name": "api", "projected": {"sources": [token, {"configMap": {"name": "ca"}}]}}
+        ],
     }
     running = {"name": "app", "ready": True, "restartCount": 0, "image": "shop/app:1.2.3"}
     running |= {"imageID": "sha256:" + "a" * 64, "containerID": "containerd://" + "b" * 64}

@@ -130,7 +130,9 @@ def make(kind: Kind, name: str, namespace: str = "", **rest: Any) -> Json:
     return {"apiVersion": kind[0], "kind": kind[1], "metadata": metadata, **rest}
 
 
-def trial(answer: Any, apply: Sequence[Json] = (), delete: Sequence[Json] = (), **rest: Any) -> Json:
+def trial(
+    answer: Any, apply: Sequence[Json] = (), delete: Sequence[Json] = (), **rest: Any
+) -> Json:
     """One rehearsal against a case's snapshot, and what the real components did."""
     parts = ([it["kind"], it["metadata"].get("namespace"), it["metadata"]["name"]] for it in delete)
     deletions = ["/".join(filter(None, part)) for part in parts]

@@ -4,9 +4,9 @@ import random
 import time
 from collections.abc import Iterator
 
-from apiserver import Json
-
 from cluster import NODE, POD, Cluster, case, eventually, make, running, settled, trial
+
+from apiserver import Json
 
 BUDGET = ("policy/v1", "PodDisruptionBudget")
 DEPLOYMENT, REPLICA_SET = ("apps/v1", "Deployment"), ("apps/v1", "ReplicaSet")
@@ -35,7 +35,11 @@ WORLDS = 70
 def owner(cluster: Cluster, dice: random.Random, namespace: str, app: str, pods: int) -> list[Json]:
     def own(kind: tuple[str, str], owners: list[Json]) -> list[Json]:
         template = {"metadata": {"labels": {"app": app}}, "spec": SPEC}
-        spec = {"replicas": replicas, "selector": {"matchLabels": {"app": app}}, "template": template}
+        spec = {
+            "replicas": replicas,
+            "selector": {"matchLabels": {"app": app}},
+            "template": template,
+        }
         if kind == JOB:
             spec = {"template": {"spec": SPEC | {"restartPolicy": "Never"}}}
         made = cluster.create(make(kind, app, namespace, ownerReferences=owners, spec=spec))
@@ -49,7 +53,9 @@ def owner(cluster: Cluster, dice: random.Random, namespace: str, app: str, pods:
     return owners
 
 
-def add_pod(cluster: Cluster, name: str, world: str, state: str, node: str, **metadata: object) -> None:
+def add_pod(
+    cluster: Cluster, name: str, world: str, state: str, node: str, **metadata: object
+) -> None:
     phase = state if state in ("Pending", "Succeeded", "Failed", "Unknown") else "Running"
     ready = {"type": "Ready", "status": str(state in ("ready", "terminating"))}
     status = {"phase": phase, "conditions": [ready]}
@@ -63,7 +69,10 @@ def random_world(cluster: Cluster, dice: random.Random, world: str) -> None:
     states = ["ready"] * 16 + ["unready"] * 4 + ["Pending", "Failed", "Unknown", "terminating"]
     for app in ("a", "b"):
         pods = dice.randint(1, 5)
-        metadata = {"labels": {"app": app}, "ownerReferences": owner(cluster, dice, world, app, pods)}
+        metadata = {
+            "labels": {"app": app},
+            "ownerReferences": owner(cluster, dice, world, app, pods),
+        }
         for number in range(pods):
             node = dice.choice([world, world, "elsewhere"])
             add_pod(cluster, f"{app}{number}", world, dice.choice(states), node, **metadata)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from apiserver import Json, free_port
-
 from cluster import NODE, POD, Cluster, case, make, running, trial
+
+from apiserver import Json, free_port
 
 TYPES = ["Hostname", "InternalDNS", "InternalIP", "ExternalDNS", "ExternalIP"]
 HOSTS = [f"127.0.0.{number}" for number in range(1, 5)]
@@ -46,9 +46,13 @@ def record() -> Iterator[Json]:
                     hosts = dice.sample(HOSTS, dice.randint(0, len(HOSTS)))
                     status = {
                         "addresses": [{"type": dice.choice(TYPES), "address": it} for it in hosts],
-                        "daemonEndpoints": {"kubeletEndpoint": {"Port": dice.choice([0, own_port])}},
+                        "daemonEndpoints": {
+                            "kubeletEndpoint": {"Port": dice.choice([0, own_port])}
+                        },
                     }
                     node = make(NODE, f"n{number}", status=status)
                     found = reached(cluster, node, listeners)
-                    trials.append(trial(found, [node], addressTypes=types, kubeletPort=default_port))
+                    trials.append(
+                        trial(found, [node], addressTypes=types, kubeletPort=default_port)
+                    )
                 yield case(f"preferring {types}", cluster, [], trials)

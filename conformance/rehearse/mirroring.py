@@ -4,9 +4,9 @@ import random
 import re
 from collections.abc import Iterator
 
-from apiserver import Json
-
 from cluster import SERVICE, case, eventually, make, running, settled, trial
+
+from apiserver import Json
 
 ENDPOINTS, SLICE = ("v1", "Endpoints"), ("discovery.k8s.io/v1", "EndpointSlice")
 ADDRESSES: list[Json] = [
@@ -21,7 +21,13 @@ PORTS: list[Json] = [
     {"name": "tls", "port": 443},
     {"name": "dns", "port": 53, "protocol": "UDP"},
 ]
-LABELS = [{}, {}, {"team": "a"}, {"team": "b"}, {"endpointslice.kubernetes.io/skip-mirror": "false"}]
+LABELS = [
+    {},
+    {},
+    {"team": "a"},
+    {"team": "b"},
+    {"endpointslice.kubernetes.io/skip-mirror": "false"},
+]
 ANNOTATIONS = [{}, {"note": "a"}, {"endpoints.kubernetes.io/last-change-trigger-time": "x"}]
 SCENARIOS = 80
 
@@ -46,7 +52,9 @@ def random_endpoints(dice: random.Random, name: str) -> Json:
         }
         for _ in range(dice.choice([0, 1, 1, 1, 2, 2, 3]))
     ]
-    return endpoints(name, *subsets, labels=dice.choice(LABELS), annotations=dice.choice(ANNOTATIONS))
+    return endpoints(
+        name, *subsets, labels=dice.choice(LABELS), annotations=dice.choice(ANNOTATIONS)
+    )
 
 
 def scenarios() -> Iterator[Scenario]:
@@ -58,7 +66,11 @@ def scenarios() -> Iterator[Scenario]:
     six = one | {"addresses": ADDRESSES[3:]}
     yield [], [], [endpoints("alone", one)]
     yield [endpoints("late", one)], [], [service("late")]
-    yield [service("alias", type="ExternalName", externalName="a.example")], [], [endpoints("alias", one)]
+    yield (
+        [service("alias", type="ExternalName", externalName="a.example")],
+        [],
+        [endpoints("alias", one)],
+    )
     yield [service("picks", selector={"a": "b"})], [], [endpoints("picks", one)]
     yield [service("turns"), endpoints("turns", one)], [], [service("turns", selector={"a": "b"})]
     yield [service("gone"), endpoints("gone", one)], [service("gone")], []
@@ -101,5 +113,7 @@ def record() -> Iterator[Json]:
             name = service_of([*gone, *manifests][0])
             if name in stuck:
                 continue
-            state, slices = ([it for it in items if service_of(it) == name] for items in (before, after))
+            state, slices = (
+                [it for it in items if service_of(it) == name] for items in (before, after)
+            )
             yield case(name, cluster, state, [trial(slices, manifests, gone)])

@@ -5,9 +5,9 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from apiserver import Json
-
 from cluster import NODE, Cluster, case, eventually, make, running, settled, trial
+
+from apiserver import Json
 
 CLUSTER_CIDR, EVENT = ("networking.k8s.io/v1alpha1", "ClusterCIDR"), ("v1", "Event")
 ALPHA: Json = {
@@ -32,7 +32,9 @@ def given(cluster: Cluster, node: Json) -> list[str]:
     return cidrs
 
 
-def play(cluster: Cluster, name: str, nodes: list[Json], gone: Sequence[Json], **flags: Any) -> Json:
+def play(
+    cluster: Cluster, name: str, nodes: list[Json], gone: Sequence[Json], **flags: Any
+) -> Json:
     state = cluster.export(NODE, *[CLUSTER_CIDR] * (cluster.minor == 25))
     for node in gone:
         cluster.delete(node)
@@ -51,7 +53,9 @@ def random_ranges(dice: random.Random, world: int) -> list[Json]:
     ranges = []
     for index, third in enumerate(dice.sample([8, 16, 80, 96, 104, 200], 4)):
         keys = dice.sample(["rack", "zone", "disk"], dice.choice([1, 1, 2]))
-        wishes = [{"key": key, "operator": "In", "values": [f"w{world:02}"]} for key in sorted(keys)]
+        wishes = [
+            {"key": key, "operator": "In", "values": [f"w{world:02}"]} for key in sorted(keys)
+        ]
         terms = [[wish] for wish in wishes] if dice.random() < 0.2 else [wishes]
         host_bits, block_bits = dice.choice([7, 8, 8]), dice.choice([0, 1, 1])
         spec = {
@@ -60,7 +64,9 @@ def random_ranges(dice: random.Random, world: int) -> list[Json]:
             "nodeSelector": {"nodeSelectorTerms": [{"matchExpressions": it} for it in terms]},
         }
         if dice.random() < 0.2:
-            spec["ipv6"] = f"fd00:{world + 1}:{third}::/{128 - host_bits - dice.choice([block_bits, 2])}"
+            spec["ipv6"] = (
+                f"fd00:{world + 1}:{third}::/{128 - host_bits - dice.choice([block_bits, 2])}"
+            )
         ranges.append(make(CLUSTER_CIDR, f"w{world}-{index}", spec=spec))
     return ranges
 
@@ -81,7 +87,9 @@ def from_objects() -> Iterator[Json]:
         for world in range(WORLDS):
             add_ranges(cluster, random_ranges(dice, world))
             keys = [dice.sample(["rack", "zone", "disk"], dice.choice([2, 3, 3])) for _ in range(6)]
-            nodes = [make(NODE, next(names), labels=dict.fromkeys(it, f"w{world:02}")) for it in keys]
+            nodes = [
+                make(NODE, next(names), labels=dict.fromkeys(it, f"w{world:02}")) for it in keys
+            ]
             played = play(cluster, f"world {world}", nodes, [])
             # The other worlds have no bearing on this one.
             own = [it for it in played["state"] if it["metadata"]["name"].startswith(f"w{world}-")]
@@ -94,7 +102,9 @@ def from_the_flag() -> Iterator[Json]:
         flags = [*IPAM, f"--cluster-cidr={cidrs}", "--service-cluster-ip-range=10.96.1.0/24"]
         flags += [f"--node-cidr-mask-size={masks[0]}"] if masks[0] else []
         with running(settings) as cluster:
-            cluster.create(make(NODE, "old", spec={"podCIDRs": ["10.96.2.0/24"]} if masks[0] else {}))
+            cluster.create(
+                make(NODE, "old", spec={"podCIDRs": ["10.96.2.0/24"]} if masks[0] else {})
+            )
             cluster.start("kube-controller-manager", *flags)
             eventually(lambda: cluster.get(make(NODE, "old"))["spec"].get("podCIDRs"))
             nodes = [make(NODE, f"n{number}") for number in range(7)]
@@ -102,7 +112,9 @@ def from_the_flag() -> Iterator[Json]:
             # A snapshot does not say where the controller stopped, and a restart forgets that too.
             cluster.components.close()
             cluster.start("kube-controller-manager", *flags)
-            yield play(cluster, f"{cidrs} again", nodes[5:], nodes[1:2], clusterCIDR=cidrs, masks=masks)
+            yield play(
+                cluster, f"{cidrs} again", nodes[5:], nodes[1:2], clusterCIDR=cidrs, masks=masks
+            )
 
 
 def record() -> Iterator[Json]:

@@ -16,7 +16,6 @@ import node_ranges
 import scheduling
 import services
 
-
 PARTS = {
     "eviction": eviction.record,
     "kubelet": kubelet.record,

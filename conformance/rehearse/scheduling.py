@@ -5,14 +5,20 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from apiserver import Json
-
 import worlds
 from cluster import NODE, POD, Cluster, case, eventually, make, running, settled, trial
 from worlds import CLAIM, CSI_NODE, VOLUME, Dice
 
+from apiserver import Json
+
 DEPLOYMENT, DAEMON_SET = ("apps/v1", "Deployment"), ("apps/v1", "DaemonSet")
-OWN_KINDS = [DEPLOYMENT, DAEMON_SET, ("apps/v1", "ReplicaSet"), ("apps/v1", "ControllerRevision"), POD]
+OWN_KINDS = [
+    DEPLOYMENT,
+    DAEMON_SET,
+    ("apps/v1", "ReplicaSet"),
+    ("apps/v1", "ControllerRevision"),
+    POD,
+]
 WORLD_KINDS = [POD, CLAIM, VOLUME, CSI_NODE, NODE]
 FIXED_KINDS = [worlds.NAMESPACE, worlds.PRIORITY, worlds.CLASS, worlds.LIMITS, worlds.RUNTIME]
 CONTROLLERS = "--controllers=persistentvolume-binder,deployment,replicaset,daemonset"
@@ -73,7 +79,11 @@ def try_workload(cluster: Cluster, item: Json) -> Json:
         status = cluster.get(item)["status"]
         wanted = item["spec"].get("replicas", status.get("desiredNumberScheduled"))
         pods = [it for it in cluster.export(POD) if it["metadata"]["labels"].get("of") == name]
-        if "observedGeneration" not in status or len(pods) != wanted or not all(map(is_decided, pods)):
+        if (
+            "observedGeneration" not in status
+            or len(pods) != wanted
+            or not all(map(is_decided, pods))
+        ):
             return None
         return {"wanted": wanted, "placed": sum("nodeName" in it["spec"] for it in pods)}
 
@@ -94,7 +104,9 @@ def build(cluster: Cluster, dice: Dice, nodes: list[str], residents: Iterable[Js
             cluster.call("DELETE", f"{cluster.path_of(item)}?gracePeriodSeconds=0")
     for item in [*map(dice.node, nodes), *dice.storage(nodes), *residents]:
         cluster.create(item)
-    eventually(lambda: sum(it["status"]["phase"] == "Bound" for it in cluster.export(CLAIM)) == 4 or None)
+    eventually(
+        lambda: sum(it["status"]["phase"] == "Bound" for it in cluster.export(CLAIM)) == 4 or None
+    )
     time.sleep(0.5)  # The scheduler's caches follow.
 
 
@@ -127,7 +139,10 @@ def record_preemption() -> Iterator[Json]:
             build(cluster, dice, nodes, [it for it in residents if not is_refused(cluster, it)])
             for number in range(8):
                 pod = dice.newcomer(f"new{number}", nodes, True)
-                pod["spec"] |= {"priorityClassName": "high", "tolerations": [{"operator": "Exists"}]}
+                pod["spec"] |= {
+                    "priorityClassName": "high",
+                    "tolerations": [{"operator": "Exists"}],
+                }
                 if is_refused(cluster, pod):
                     continue
                 state, answer = cluster.export(*FIXED_KINDS, *WORLD_KINDS), try_pod(cluster, pod)
@@ -149,7 +164,9 @@ def record() -> Iterator[Json]:
             for number in range(WORKLOADS):
                 item = workload(dice, f"new{world}-{number}", nodes)
                 template = item["spec"]["template"]["spec"]
-                if not is_refused(cluster, make(POD, "new", item["metadata"]["namespace"], spec=template)):
+                if not is_refused(
+                    cluster, make(POD, "new", item["metadata"]["namespace"], spec=template)
+                ):
                     trials.append(trial(try_workload(cluster, item), [item]))
                     remove_new(cluster)
             time.sleep(0.3)
@@ -160,6 +177,8 @@ def record() -> Iterator[Json]:
                 trials.append(trial(answer := try_pod(cluster, pod), [pod]))
                 cluster.delete(pod)
                 # A preemption, or a claim that is now bound, has changed the world.
-                if answer["fit"] == "preempts" or (answer["fit"] == "fits" and "waiting" in str(pod)):
+                if answer["fit"] == "preempts" or (
+                    answer["fit"] == "fits" and "waiting" in str(pod)
+                ):
                     break
             yield case(f"world {world}", cluster, state, trials)

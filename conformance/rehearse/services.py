@@ -9,9 +9,9 @@ import random
 import time
 from collections.abc import Iterator
 
-from apiserver import Json
-
 from cluster import SERVICE, Cluster, case, make, running, trial
+
+from apiserver import Json
 
 SERVICE_CIDR = ("networking.k8s.io/v1", "ServiceCIDR")
 # The release, the service ranges, the node ports, and a ServiceCIDR to add.
@@ -36,7 +36,9 @@ class Dice(random.Random):
 
     def service(self, is_fixed: bool, earlier: Json | None) -> Json:
         kind = self.choice(["ClusterIP", "NodePort", "NodePort", "LoadBalancer"])
-        shapes = [(80, "TCP"), (80, "UDP"), (443, "TCP")] if not earlier else [(80, "TCP"), (81, "TCP")]
+        shapes = (
+            [(80, "TCP"), (80, "UDP"), (443, "TCP")] if not earlier else [(80, "TCP"), (81, "TCP")]
+        )
         ports: list[Json] = [
             {"name": f"{protocol.lower()}{port}", "port": port, "protocol": protocol}
             for port, protocol in self.sample(shapes, self.randint(1, 2))
@@ -50,7 +52,9 @@ class Dice(random.Random):
         for port in ports if is_fixed and kind != "ClusterIP" else []:
             port["nodePort"] = self.choice(self.ports)
         if is_fixed:
-            spec["clusterIP"] = earlier["spec"]["clusterIP"] if earlier else self.choice(self.addresses)
+            spec["clusterIP"] = (
+                earlier["spec"]["clusterIP"] if earlier else self.choice(self.addresses)
+            )
         elif self.is_dual and self.random() < 0.5:
             spec["ipFamilyPolicy"] = self.choice(["PreferDualStack", "RequireDualStack"])
         name = earlier["metadata"]["name"] if earlier else f"s{next(self.serial)}"

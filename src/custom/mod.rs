@@ -1,8 +1,5 @@
 //! Custom resources, their definitions, and the CEL expressions of built-in kinds.
 
-// The small build reads a schema only to judge its definition.
-#![cfg_attr(not(feature = "crds"), allow(dead_code))]
-
 #[cfg(feature = "crds")]
 mod cel;
 mod definition;

@@ -11,7 +11,7 @@ const SEPARATOR: &str = "---";
 /// Calls `each` with every entry of `text`, in order.
 pub(crate) fn read(text: &str, each: &mut dyn FnMut(Entry)) {
     let mut start = 0;
-    for separator in separators(text).chain([text.len()..text.len()]) {
+    for separator in separators(text).chain(std::iter::once(text.len()..text.len())) {
         let mut rest = start..separator.start;
         if start == 0 {
             rest.start = read_json(slice(text, &rest), each);
@@ -104,8 +104,8 @@ fn past_size_limit(source: &str) -> Option<Remark> {
     let limit = match source.len() {
         ..=LARGEST_OBJECT => return None,
         _ if !source.contains("items") => Limit::ObjectSize,
-        ..=LARGEST_LIST => return None,
-        _ => Limit::ListSize,
+        size if size > LARGEST_LIST => Limit::ListSize,
+        _ => return None,
     };
     Some(Remark::new(Span { start: 0, end: 1 }, limit))
 }

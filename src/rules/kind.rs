@@ -8,6 +8,9 @@ use crate::cluster::Gate;
 use crate::document::Cursor;
 use crate::view::{At, Struct};
 
+/// Takes the new object, and then the old one.
+type StatusRules<K> = fn(At<K>, At<K>, &mut Check);
+
 /// The rules of one kind, implemented on the type of its main version. They serve every version
 /// of the kind. `old` is the stored object on an update, already defaulted and converted.
 pub(crate) trait Kind: Struct {
@@ -20,7 +23,7 @@ pub(crate) trait Kind: Struct {
     /// Whether a status sent on create is kept. It usually is not.
     const KEEPS_STATUS_ON_CREATE: bool = false;
     /// Validation and warnings for an update of `status`, whose spec is by then the old one.
-    const STATUS: Option<fn(At<Self>, At<Self>, &mut Check)> = None;
+    const STATUS: Option<StatusRules<Self>> = None;
 
     /// Fills in defaults, then moves the fields of another version to where the main one has them.
     fn defaults(_object: At<Self>, _check: &mut Check) {}

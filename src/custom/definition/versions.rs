@@ -111,7 +111,7 @@ fn each_distinct(
 ) {
     match versions.first().filter(|_| is_shared(versions, part)) {
         Some(first) => {
-            drop(check.group(|check| rules(first, true, check)).moved(part(first), shared_path))
+            check.group(|check| rules(first, true, check)).moved(part(first), shared_path);
         }
         None => versions.iter().for_each(|version| rules(version, false, check)),
     }
@@ -238,7 +238,7 @@ fn selectable_fields(
         } else {
             follow(path.get(), &schema)
         };
-        let Ok(found) = found.inspect_err(|flaw| drop(check.invalid(path, flaw))) else { continue };
+        let Ok(found) = found.inspect_err(|flaw| _ = check.invalid(path, flaw)) else { continue };
         if found.keys.first().is_some_and(|key| key == "metadata") {
             check.invalid(path, "cannot point into metadata");
         } else if !matches!(

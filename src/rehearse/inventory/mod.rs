@@ -165,7 +165,7 @@ impl Inventory {
         let site = pod.spec().node_name().opt().map(|name| self.site_named(name));
         let site = site.or_else(|| self.pod(earlier?).site);
         let profile = self.share(Profile::of(pod, &object.key.namespace));
-        let read = Pod::running(object.key.name.clone(), profile, site).as_stored(pod);
+        let read = Pod::running(object.key.name.clone(), profile, site).with_stored_state(pod);
         self.add_pod(Pod { is_new: object.origin != Origin::Snapshot, ..read });
     }
 

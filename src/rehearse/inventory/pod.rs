@@ -75,7 +75,7 @@ impl Pod {
     }
 
     /// Adds what only a stored Pod can say. One without any status stays as it is.
-    pub fn as_stored(mut self, pod: At<core_v1::Pod>) -> Self {
+    pub fn with_stored_state(mut self, pod: At<core_v1::Pod>) -> Self {
         let (metadata, status) = (pod.metadata(), pod.status());
         if status.is_set() {
             self.phase = match status.phase().get() {

@@ -66,7 +66,7 @@ fn param_ref(params: At<ParamRef>, check: &mut Check) {
     let action = params.parameter_not_found_action();
     if check.release_in(HAS_NOT_FOUND_ACTION) {
         let found = check.required_one_of(action, &["Allow", "Deny"]);
-        if action == "" {
+        if action.get().is_empty() {
             found.with_reason(Reason::Required);
         }
     }

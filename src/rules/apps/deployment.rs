@@ -62,7 +62,7 @@ impl Kind for Deployment {
 }
 
 fn rollback(deployment: At<Deployment>) -> Option<At<Str>> {
-    deployment.metadata().annotations().find(ROLLBACK).filter(|revision| *revision != "")
+    deployment.metadata().annotations().find(ROLLBACK).filter(|revision| !revision.get().is_empty())
 }
 
 fn strategy(strategy: At<DeploymentStrategy>, check: &mut Check) {

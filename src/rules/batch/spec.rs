@@ -34,7 +34,7 @@ pub(super) fn warn(spec: At<JobSpec>, old: Option<At<PodTemplateSpec>>, check: &
 
 fn managed_by(controller: At<Str>, check: &mut Check) {
     if controller.is_set() {
-        let reason = if controller == "" { Reason::Required } else { Reason::Invalid };
+        let reason = if controller.get().is_empty() { Reason::Required } else { Reason::Invalid };
         check.format(controller, names::domain_and_path).with_reason(reason);
         check.max_length(controller, 63);
     }

@@ -39,7 +39,7 @@ pub(super) fn validate(backend: At<IngressBackend>, service_name: Format, check:
     }
     match (service_of(backend), backend.resource().if_set()) {
         (Some(_), Some(_)) => {
-            drop(check.invalid(backend, "has both a service and a resource; keep one"))
+            check.invalid(backend, "has both a service and a resource; keep one");
         }
         (None, None) => drop(check.invalid(backend, "needs a service or a resource")),
         (None, Some(resource)) => reference(resource, check),

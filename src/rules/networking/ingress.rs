@@ -126,7 +126,7 @@ fn http(rule: At<IngressRule>, service_name: Format, check: &mut Check) {
             None => continue,
             Some("Prefix" | "Exact") => drop(check.format(path.path(), paths::plain)),
             Some("ImplementationSpecific") => {
-                drop(check.optional_format(path.path(), paths::absolute))
+                check.optional_format(path.path(), paths::absolute);
             }
             Some(_) => {}
         }

@@ -8,7 +8,7 @@ const LONGEST_IDENTIFIER: usize = 32;
 pub(super) const LONGEST_ATTRIBUTE: usize = LONGEST_DOMAIN + 1 + LONGEST_IDENTIFIER;
 
 pub(super) fn pool_name(name: At<Str>, check: &mut Check) {
-    if name == "" {
+    if name.get().is_empty() {
         check.missing(name, "must name a pool");
     } else {
         pool_parts(name, check);
@@ -55,7 +55,7 @@ pub(super) fn attribute_with_domain(name: At<Str>, check: &mut Check) {
     const DOMAIN_HAS_OWN_PATH: Releases = Releases::before(32);
     attribute(*name, name.get(), check);
     let own_path = check.release_in(DOMAIN_HAS_OWN_PATH);
-    if !name.get().contains('/') && (own_path || name != "") {
+    if !name.get().contains('/') && (own_path || !name.get().is_empty()) {
         let given = quoted(name.get());
         let found = check
             .invalid(name, format_args!("{given} needs a domain, as in \"example.com/model\""));

@@ -9,10 +9,10 @@ use crate::rules::prelude::*;
 pub(crate) fn driver_name<'c>(name: At<Str>, check: &'c mut Check) -> Found<'c> {
     const MISSING_IS_ALSO_INVALID: Releases = Releases::before(35);
     check.group(|check| {
-        if name == "" {
+        if name.get().is_empty() {
             check.missing(name, "must name a driver, such as \"example.com\"");
         }
-        if name != "" || check.release_in(MISSING_IS_ALSO_INVALID) {
+        if !name.get().is_empty() || check.release_in(MISSING_IS_ALSO_INVALID) {
             check.max_length(name, 63);
             check.format(name, caseless_subdomain);
         }

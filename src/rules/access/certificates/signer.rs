@@ -6,7 +6,7 @@ const LONGEST_DOMAIN: usize = 253;
 const LONGEST_NAME: usize = 571;
 
 pub(crate) fn name(name: At<Str>, check: &mut Check) {
-    if name == "" {
+    if name.get().is_empty() {
         check.missing(name, "must name a signer, as in \"example.com/signer\"");
         return;
     }

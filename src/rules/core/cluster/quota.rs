@@ -149,7 +149,7 @@ fn selector_term(term: At<ScopedResourceSelectorRequirement>, check: &mut Check)
     check.one_of(operator, operators).with_reason(Reason::Invalid);
     match operator.get() {
         "In" | "NotIn" => {
-            drop(check.required_because(values, "In and NotIn need at least one value"))
+            check.required_because(values, "In and NotIn need at least one value");
         }
         "Exists" | "DoesNotExist" if values.is_set() => {
             check.invalid(values, "Exists and DoesNotExist take no values");

@@ -23,7 +23,7 @@ pub(super) fn validate(pod: At<PodTemplateSpec>, allowed: Allowed, check: &mut C
     if let Some(mirror) = annotations.find(MIRROR).filter(|_| !pod.spec().node_name().is_set()) {
         check.invalid(mirror, "marks a mirror Pod, which needs a nodeName");
     }
-    if let Some(list) = annotations.find(TOLERATIONS).filter(|list| *list != "") {
+    if let Some(list) = annotations.find(TOLERATIONS).filter(|list| !list.get().is_empty()) {
         embedded_tolerations(list, annotations, allowed, check);
     }
     if let Some(cost) = annotations.find(DELETION_COST).filter(|_| !allowed.any_deletion_cost) {

@@ -128,6 +128,6 @@ fn tokens_have_an_account(spec: At<PodSpec>, check: &mut Check) {
 }
 
 pub(crate) fn preemption_policy(policy: At<Str>, check: &mut Check) {
-    let reason = if policy == "" { Reason::Required } else { Reason::NotSupported };
+    let reason = if policy.get().is_empty() { Reason::Required } else { Reason::NotSupported };
     check.one_of(policy, &["PreemptLowerPriority", "Never"]).with_reason(reason);
 }

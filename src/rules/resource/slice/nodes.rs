@@ -39,7 +39,7 @@ fn choices<'a>(holder: At<'a, Device>, check: &mut Check) -> Vec<Cursor<'a>> {
     if let Some(selector) = selector {
         node_selector::validate(selector, check.release_in(ANY_NODE_LABEL_VALUE), check);
     }
-    let named = (name != "").then_some(*name);
+    let named = (!name.get().is_empty()).then_some(*name);
     [named, selector.map(Cursor::from), switch(holder.all_nodes(), check)]
         .into_iter()
         .flatten()

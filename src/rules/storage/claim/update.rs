@@ -117,5 +117,5 @@ fn attributes_class(name: At<Str>, old: Claim, check: &mut Check) {
         true => old.status().current_volume_attributes_class_name().is_set(),
         false => stored.is_set(),
     };
-    validate_change(name, stored, in_use && name == "", check);
+    validate_change(name, stored, in_use && name.get().is_empty(), check);
 }

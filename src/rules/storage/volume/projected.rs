@@ -127,7 +127,7 @@ fn bundle_choice(bundle: At<ClusterTrustBundleProjection>, check: &mut Check) {
             check.invalid(bundle, "has both name and signerName; keep one");
         }
         (true, false) => {
-            if name == "" {
+            if name.get().is_empty() {
                 check.missing(name, "is empty; name a ClusterTrustBundle, or use signerName");
             }
             check.format(name, bundle_name);
