@@ -3,8 +3,9 @@
 
 usage: filled_in.py SETTINGS_JSON TARGETS CASES... -- COMMAND...
 
-A server with these settings stores each object that the cases create. On each of the comma-separated
-TARGETS, the stored object must have no error or dropped field that the manifest does not have.
+A server with these settings stores each object that the cases create. On each of the
+comma-separated TARGETS, the stored object must have no error or dropped field that the manifest
+does not have.
 """
 
 from __future__ import annotations

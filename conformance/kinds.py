@@ -20,9 +20,10 @@ HEAD = """\
 
 <!-- Written by `make docs`. -->
 
-*Served* lists the releases, of those whose discovery was read, that have the version. A `*` marks one that
-needs `runtimeConfig`. *Recorded* lists those from whose real server the [tests](conformance.md) hold answers.
-All versions of a kind share its rules. A kind without rules is decoded, and then reported as unchecked.
+*Served* lists the releases, of those whose discovery was read, that have the version. A `*` marks
+one that needs `runtimeConfig`. *Recorded* lists those from whose real server the
+[tests](conformance.md) hold answers. All versions of a kind share its rules. A kind without rules
+is decoded, and then reported as unchecked.
 
 | kind | version | served | recorded |
 |---|---|---|---|"""

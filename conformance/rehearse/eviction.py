@@ -4,9 +4,8 @@ import random
 import time
 from collections.abc import Iterator
 
-from cluster import NODE, POD, Cluster, case, eventually, make, running, settled, trial
-
 from apiserver import Json
+from cluster import NODE, POD, Cluster, case, eventually, make, running, settled, trial
 
 BUDGET = ("policy/v1", "PodDisruptionBudget")
 DEPLOYMENT, REPLICA_SET = ("apps/v1", "Deployment"), ("apps/v1", "ReplicaSet")

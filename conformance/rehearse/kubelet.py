@@ -1,4 +1,4 @@
-"""Where the server connects when it is asked for a Pod's log. Every address is a listener of ours."""
+"""Where the server connects for a Pod's log. Every address is a listener of ours."""
 
 import itertools
 import random
@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from cluster import NODE, POD, Cluster, case, make, running, trial
-
 from apiserver import Json, free_port
+from cluster import NODE, POD, Cluster, case, make, running, trial
 
 TYPES = ["Hostname", "InternalDNS", "InternalIP", "ExternalDNS", "ExternalIP"]
 HOSTS = [f"127.0.0.{number}" for number in range(1, 5)]

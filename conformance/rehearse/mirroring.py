@@ -4,9 +4,8 @@ import random
 import re
 from collections.abc import Iterator
 
-from cluster import SERVICE, case, eventually, make, running, settled, trial
-
 from apiserver import Json
+from cluster import SERVICE, case, eventually, make, running, settled, trial
 
 ENDPOINTS, SLICE = ("v1", "Endpoints"), ("discovery.k8s.io/v1", "EndpointSlice")
 ADDRESSES: list[Json] = [

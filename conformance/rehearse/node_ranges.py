@@ -5,9 +5,8 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cluster import NODE, Cluster, case, eventually, make, running, settled, trial
-
 from apiserver import Json
+from cluster import NODE, Cluster, case, eventually, make, running, settled, trial
 
 CLUSTER_CIDR, EVENT = ("networking.k8s.io/v1alpha1", "ClusterCIDR"), ("v1", "Event")
 ALPHA: Json = {
@@ -98,13 +97,12 @@ def from_objects() -> Iterator[Json]:
 
 def from_the_flag() -> Iterator[Json]:
     settings = {"kubernetesVersion": "1.34", "serviceClusterIPRanges": ["10.96.1.0/24"]}
-    for cidrs, masks in [("10.96.0.0/22", [25, None]), ("fd00::/62,10.244.0.0/16", [None, None])]:
+    for cidrs, mask in [("10.96.0.0/22", 25), ("fd00::/62,10.244.0.0/16", None)]:
+        masks = [mask, None]
         flags = [*IPAM, f"--cluster-cidr={cidrs}", "--service-cluster-ip-range=10.96.1.0/24"]
-        flags += [f"--node-cidr-mask-size={masks[0]}"] if masks[0] else []
+        flags += [f"--node-cidr-mask-size={mask}"] if mask else []
         with running(settings) as cluster:
-            cluster.create(
-                make(NODE, "old", spec={"podCIDRs": ["10.96.2.0/24"]} if masks[0] else {})
-            )
+            cluster.create(make(NODE, "old", spec={"podCIDRs": ["10.96.2.0/24"]} if mask else {}))
             cluster.start("kube-controller-manager", *flags)
             eventually(lambda: cluster.get(make(NODE, "old"))["spec"].get("podCIDRs"))
             nodes = [make(NODE, f"n{number}") for number in range(7)]

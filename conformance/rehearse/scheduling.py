@@ -1,4 +1,4 @@
-"""What the scheduler makes of random Pods and workloads, one at a time, in random small clusters."""
+"""What the scheduler makes of random Pods and workloads, one at a time, in small clusters."""
 
 import re
 import time
@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import worlds
+from apiserver import Json
 from cluster import NODE, POD, Cluster, case, eventually, make, running, settled, trial
 from worlds import CLAIM, CSI_NODE, VOLUME, Dice
-
-from apiserver import Json
 
 DEPLOYMENT, DAEMON_SET = ("apps/v1", "Deployment"), ("apps/v1", "DaemonSet")
 OWN_KINDS = [

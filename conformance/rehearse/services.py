@@ -9,9 +9,8 @@ import random
 import time
 from collections.abc import Iterator
 
-from cluster import SERVICE, Cluster, case, make, running, trial
-
 from apiserver import Json
+from cluster import SERVICE, Cluster, case, make, running, trial
 
 SERVICE_CIDR = ("networking.k8s.io/v1", "ServiceCIDR")
 # The release, the service ranges, the node ports, and a ServiceCIDR to add.

@@ -3,9 +3,8 @@
 import random
 from collections.abc import Iterator
 
-from cluster import NODE, POD, make
-
 from apiserver import Json
+from cluster import NODE, POD, make
 
 CLAIM, VOLUME = ("v1", "PersistentVolumeClaim"), ("v1", "PersistentVolume")
 CLASS, CSI_NODE = ("storage.k8s.io/v1", "StorageClass"), ("storage.k8s.io/v1", "CSINode")
@@ -21,10 +20,26 @@ FIXTURES = [
     make(PRIORITY, "low", value=10),
     make(PRIORITY, "high", value=1000),
     make(PRIORITY, "polite", value=1000, preemptionPolicy="Never"),
-    make(CLASS, "local", provisioner="kubernetes.io/no-provisioner", volumeBindingMode="WaitForFirstConsumer"),
-    make(LIMITS, "floor", "other", spec={"limits": [{"type": "Container", "defaultRequest": {"cpu": "700m"}}]}),
-    make(RUNTIME, "boxed", handler="box", overhead={"podFixed": {"cpu": "600m"}}, scheduling={"nodeSelector": {"disk": "ssd"}}),
-]  # fmt: skip
+    make(
+        CLASS,
+        "local",
+        provisioner="kubernetes.io/no-provisioner",
+        volumeBindingMode="WaitForFirstConsumer",
+    ),
+    make(
+        LIMITS,
+        "floor",
+        "other",
+        spec={"limits": [{"type": "Container", "defaultRequest": {"cpu": "700m"}}]},
+    ),
+    make(
+        RUNTIME,
+        "boxed",
+        handler="box",
+        overhead={"podFixed": {"cpu": "600m"}},
+        scheduling={"nodeSelector": {"disk": "ssd"}},
+    ),
+]
 
 
 class Dice(random.Random):
