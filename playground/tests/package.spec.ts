@@ -30,7 +30,8 @@ test("the packed npm package runs in Node, outside the checkout", () => {
   expect(archive).toBe(`kubeverdict-${/^version = "(.*)"/m.exec(readFileSync("../Cargo.toml", "utf8"))?.[1]}.tgz`);
   expect(answers.report).toMatchObject({ allowed: false, checked: true });
   expect(answers.report.errors[0]).toMatchObject({ field: "spec.ports[0].port", reason: "FieldValueInvalid" });
-  expect(answers.verdicts[0].findings[0]).toMatchObject({ severity: "error", line: 10, column: 13 });
+  // In JSON, a number is marked by its key.
+  expect(answers.verdicts[0].findings[0]).toMatchObject({ severity: "error", line: 10, column: 5, endColumn: 11 });
   expect(answers.settings).toEqual([{ valid: true }, { valid: false, message: expect.stringContaining("did you mean") }]);
   expect(answers.release).toEqual({ version: "1.36", verified: true, default: true });
   expect(answers.gate).toMatchObject({ stage: "Alpha", enabled: false, fields: ["ServiceSpec.trafficDistribution"] });
