@@ -101,7 +101,7 @@ def write_snapshot(path: Path, nodes: int) -> None:
     def items() -> Iterator[str]:
         one_node, one_pod = item(node()), item(pod())
         for number in range(nodes):
-            yield one_node.replace("NODE", str(number)).replace("ZONE", str(3 * number // nodes))
+            yield one_node.replace("NODE", str(number)).replace("ZONE", str(number % 3))
         for number in range(nodes * PODS_PER_NODE):
             text = one_pod.replace("NODE", str(number % nodes)).replace("POD", str(number))
             yield text.replace("APP", str(number // 10)).replace("TEAM", str(number // 10 % 10))
