@@ -198,14 +198,9 @@ impl<'a> Iterator for Children<'a> {
     type Item = Cursor<'a>;
 
     fn next(&mut self) -> Option<Cursor<'a>> {
-        while self.0.id != NO_NODE {
-            let (child, node) = (self.0, self.0.node());
-            self.0.id = node.next;
-            if !matches!(node.value, Value::Unset) {
-                return Some(child);
-            }
-        }
-        None
+        let (child, next) = self.0.document.skip_unset(self.0.id)?;
+        self.0.id = next;
+        Some(self.0.at(child))
     }
 }
 

@@ -30,9 +30,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn append(self, key: Key, field: Option<FieldId>) -> Self {
-        let id = self.document.append(self.id, key);
-        self.document.edit(id, |node| node.field = field);
-        self.at(id)
+        self.at(self.document.append_bound(self.id, key, field))
     }
 
     /// Sets a scalar, or an empty list or map, and with it every unset parent.

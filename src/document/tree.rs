@@ -67,6 +67,8 @@ pub(super) struct Node {
     pub first: NodeId,
     pub last: NodeId,
     pub next: NodeId,
+    /// The `NameId::bit` of each field that was ever a child, so that a miss seldom needs a scan.
+    field_bits: u32,
     pub key_span: Span,
     pub value_span: Span,
 }
@@ -103,35 +105,34 @@ impl Document {
 
     /// Adds an unset node as the last child of `parent`.
     pub(super) fn append(&self, parent: NodeId, key: Key) -> NodeId {
+        self.append_bound(parent, key, None)
+    }
+
+    /// The same, for a node that is `field` or an item of it.
+    pub(super) fn append_bound(&self, parent: NodeId, key: Key, field: Option<FieldId>) -> NodeId {
         let mut nodes = self.nodes.borrow_mut();
         let id = nodes.len() as NodeId;
         nodes.push(Node {
             value: Value::Unset,
             key,
-            field: None,
+            field,
             written: false,
             parent,
             first: NO_NODE,
             last: NO_NODE,
             next: NO_NODE,
+            field_bits: 0,
             key_span: Span::default(),
             value_span: Span::default(),
         });
-        drop(nodes);
-        self.link(parent, id);
+        link(&mut nodes, parent, id, key);
         id
     }
 
     /// Makes `child`, which is in no chain of siblings, the last child of `parent`.
     pub(super) fn link(&self, parent: NodeId, child: NodeId) {
-        let mut previous = NO_NODE;
-        self.edit(parent, |holder| {
-            previous = std::mem::replace(&mut holder.last, child);
-            if previous == NO_NODE {
-                holder.first = child;
-            }
-        });
-        self.edit(previous, |sibling| sibling.next = child);
+        let key = self.node(child).key;
+        link(&mut self.nodes.borrow_mut(), parent, child, key);
     }
 
     pub(super) fn node_count(&self) -> usize {
@@ -153,6 +154,19 @@ impl Document {
         }
     }
 
+    /// The first sibling from `id` on that is not unset, and the one after it.
+    #[inline]
+    pub(super) fn skip_unset(&self, mut id: NodeId) -> Option<(NodeId, NodeId)> {
+        let nodes = self.nodes.borrow();
+        loop {
+            let node = nodes.get(id as usize)?;
+            if !matches!(node.value, Value::Unset) {
+                return Some((id, node.next));
+            }
+            id = node.next;
+        }
+    }
+
     /// The last child under `key` that is not unset.
     pub(super) fn find_entry(&self, parent: NodeId, key: &str) -> Option<NodeId> {
         let nodes = self.nodes.borrow();
@@ -168,7 +182,8 @@ impl Document {
 
     pub(super) fn find_field(&self, parent: NodeId, name: NameId) -> Option<NodeId> {
         let nodes = self.nodes.borrow();
-        let mut id = nodes.get(parent as usize)?.first;
+        let holder = nodes.get(parent as usize)?;
+        let mut id = if holder.field_bits & name.bit() == 0 { NO_NODE } else { holder.first };
         loop {
             let node = nodes.get(id as usize)?;
             if matches!(node.key, Key::Field(found) if found == name) {
@@ -206,5 +221,21 @@ impl Document {
             end => self.parsed.get(text.start as usize..end as usize),
         }
         .unwrap_or_default()
+    }
+}
+
+#[inline(always)]
+fn link(nodes: &mut [Node], parent: NodeId, child: NodeId, key: Key) {
+    let Some(holder) = nodes.get_mut(parent as usize) else { return };
+    if let Key::Field(name) = key {
+        holder.field_bits |= name.bit();
+    }
+    match std::mem::replace(&mut holder.last, child) {
+        NO_NODE => holder.first = child,
+        previous => {
+            if let Some(sibling) = nodes.get_mut(previous as usize) {
+                sibling.next = child;
+            }
+        }
     }
 }

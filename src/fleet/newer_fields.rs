@@ -88,7 +88,10 @@ struct Walk {
 impl Walk {
     /// `value` is an `owner`, and stands in the field `holder`.
     fn fields(&mut self, value: Cursor, owner: TypeId, holder: Option<FieldId>) {
-        for entry in value.children().filter(|_| value.raw() == Raw::Map) {
+        if value.raw() != Raw::Map {
+            return;
+        }
+        for entry in value.children() {
             let name = entry.entry_key();
             // These are the server's as a whole, and go later.
             if name == "managedFields" || name == "status" && holder.is_none() {

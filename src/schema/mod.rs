@@ -31,6 +31,15 @@ pub(crate) struct Field {
     pub holder: Holder,
     pub item: Item,
     pub releases: Releases,
+    name_mark: u16,
+}
+
+/// A name's length and first letter, which tell most fields of a type apart without their text.
+const fn mark(name: &str) -> u16 {
+    match name.as_bytes() {
+        [first, ..] => u16::from_be_bytes([name.len() as u8, *first]),
+        [] => 0,
+    }
 }
 
 /// How a field holds its item or items.
@@ -74,14 +83,20 @@ impl Field {
             holder,
             item,
             releases: Releases::from_mask(releases),
+            name_mark: mark(NameId(name).text()),
         }
     }
 }
 
 #[expect(clippy::indexing_slicing, reason = "ids are generated together with the tables")]
 impl NameId {
-    pub fn text(self) -> &'static str {
-        NAMES[usize::from(self.0)]
+    pub const fn text(self) -> &'static str {
+        NAMES[self.0 as usize]
+    }
+
+    /// The name's place in a set of names that may hold others too.
+    pub fn bit(self) -> u32 {
+        1 << (self.0 % 32)
     }
 }
 
@@ -124,10 +139,9 @@ impl TypeId {
 
     /// The rows for `name`: one for each shape that the field has had.
     pub fn fields_named(self, name: &str) -> impl Iterator<Item = FieldId> {
-        let Type { first_field, end_field, .. } = *self.get();
-        let rows = &FIELDS[first_field.into()..end_field.into()];
-        let start = first_field + rows.partition_point(|field| field.name.text() < name) as u16;
-        (start..end_field).map(FieldId).take_while(move |field| field.get().name.text() == name)
+        let mark = mark(name);
+        let is_named = move |field: &Field| field.name_mark == mark && field.name.text() == name;
+        self.fields().filter(move |field| is_named(field.get()))
     }
 
     pub fn field(self, name: &str, release: Release) -> Option<FieldId> {

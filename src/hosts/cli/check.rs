@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::earlier::Earlier;
-use super::input::{InputFlags, examine_all};
+use super::input::{InputFlags, examine_all, read_ahead};
 use super::output::{OutputFlags, Summary, stdout};
 use super::settings::{RunSettings, SettingsFlags};
 use super::{Outcome, complain};
@@ -41,7 +41,8 @@ struct UpgradeFlags {
 impl Check {
     pub fn run(&self) -> io::Result<Outcome> {
         let given = self.settings.read()?;
-        let inputs = self.input.gather()?;
+        let mut inputs = self.input.gather()?;
+        read_ahead(&mut inputs);
         let UpgradeFlags { old, since, apply: mode } = &self.upgrade;
         let earlier = match since {
             Some(revision) => Earlier::from_git(revision, &self.input.paths)?,

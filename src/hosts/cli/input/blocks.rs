@@ -1,5 +1,6 @@
 //! Reads an input in blocks of whole documents, so that memory does not grow with its length.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 
@@ -12,8 +13,8 @@ const BLOCK_SIZE: usize = 64 << 10;
 const LARGEST_BLOCK: usize = 2 * LARGEST_LIST;
 const SEPARATOR: &[u8] = b"\n---";
 
-pub(in crate::hosts::cli) struct Block {
-    pub bytes: Vec<u8>,
+pub(in crate::hosts::cli) struct Block<'i> {
+    pub bytes: Cow<'i, [u8]>,
     pub first_line: usize,
 }
 
@@ -33,10 +34,10 @@ impl Input {
     }
 }
 
-impl Iterator for Blocks<'_> {
-    type Item = io::Result<Block>;
+impl<'i> Iterator for Blocks<'i> {
+    type Item = io::Result<Block<'i>>;
 
-    fn next(&mut self) -> Option<io::Result<Block>> {
+    fn next(&mut self) -> Option<Self::Item> {
         // It stays finished unless a block ends before the input does.
         if std::mem::replace(&mut self.is_finished, true) {
             return None;
@@ -45,8 +46,11 @@ impl Iterator for Blocks<'_> {
     }
 }
 
-impl Blocks<'_> {
-    fn read(&mut self) -> io::Result<Block> {
+impl<'i> Blocks<'i> {
+    fn read(&mut self) -> io::Result<Block<'i>> {
+        if let Some(bytes) = &self.input.cached {
+            return Ok(Block { bytes: bytes.into(), first_line: 1 });
+        }
         let mut reader: Box<dyn Read + Send> = match (self.reader.take(), &self.input.held) {
             (Some(reader), _) => reader,
             (None, Some(bytes)) => Box::new(bytes.as_slice()),
@@ -57,14 +61,14 @@ impl Blocks<'_> {
         while bytes.len() <= LARGEST_BLOCK {
             let searched = bytes.len().saturating_sub(SEPARATOR.len() - 1);
             if reader.by_ref().take(BLOCK_SIZE as u64).read_to_end(&mut bytes)? < BLOCK_SIZE {
-                return Ok(Block { bytes, first_line });
+                return Ok(Block { bytes: bytes.into(), first_line });
             }
             let mut fresh = bytes.get(searched..).unwrap_or_default().windows(SEPARATOR.len());
             if let Some(line_break) = fresh.rposition(|window| window == SEPARATOR) {
                 self.pending = bytes.split_off(searched + line_break + 1);
                 self.line += bytes.iter().filter(|&&byte| byte == b'\n').count();
                 (self.reader, self.is_finished) = (Some(reader), false);
-                return Ok(Block { bytes, first_line });
+                return Ok(Block { bytes: bytes.into(), first_line });
             }
         }
         let limit = LARGEST_BLOCK >> 20;

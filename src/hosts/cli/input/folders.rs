@@ -53,7 +53,7 @@ impl Walker {
             .git_ignore(self.honours_gitignore)
             .parents(self.honours_gitignore && is_in_repository)
             .require_git(is_in_repository)
-            .sort_by_file_name(Ord::cmp)
+            .sort_by_file_path(|one, other| one.as_os_str().cmp(other.as_os_str()))
             .filter_entry(move |entry| {
                 entry.file_name() != ".git"
                     && !excluded.matched(entry.path(), is_folder(entry)).is_ignore()

@@ -1,5 +1,6 @@
 //! What a run reads: files, folders and standard input.
 
+mod ahead;
 mod blocks;
 mod folders;
 mod neighbours;
@@ -10,6 +11,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::{fs, slice};
 
+pub(super) use ahead::read_ahead;
 pub(super) use folders::has_manifest_extension;
 pub(super) use parallel::examine_all;
 
@@ -39,6 +41,8 @@ pub(super) struct Input {
     pub path: PathBuf,
     /// The contents of what can be read only once, such as a pipe.
     held: Option<Vec<u8>>,
+    /// The contents of a small file, if it was read ahead.
+    cached: Option<Vec<u8>>,
     /// Whether to skip the documents that are not manifests.
     pub sift: bool,
     /// Set if the file's place shows that it is not a manifest.
@@ -47,7 +51,7 @@ pub(super) struct Input {
 
 impl Input {
     pub fn file(path: PathBuf, sift: bool) -> Self {
-        Self { path, held: None, sift, foreign: None }
+        Self { path, held: None, cached: None, sift, foreign: None }
     }
 
     pub fn in_memory(path: PathBuf, bytes: Vec<u8>) -> Self {

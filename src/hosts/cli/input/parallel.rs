@@ -11,8 +11,8 @@ use super::{Input, decode};
 use crate::manifest::{self, Status, Verdict};
 use crate::{Object, Report};
 
-/// Each may stay open until its turn comes.
-const FILES_AT_ONCE: usize = 128;
+/// Each of these, and of the next as many, may stay open until its turn comes.
+const FILES_AT_ONCE: usize = 96;
 const BLOCKS_AT_ONCE: usize = 16;
 
 type Judge<'a> = dyn Fn(&Input, Object) -> Report + Sync + 'a;
@@ -20,20 +20,32 @@ type Verdicts = io::Result<Vec<Verdict>>;
 type Sink<'a> = dyn FnMut(&Input, Verdicts) -> io::Result<ControlFlow<()>> + 'a;
 
 /// Calls `sink` at least once for each input, until it breaks off.
-pub(in crate::hosts::cli) fn examine_all(
-    inputs: &[Input],
+pub(in crate::hosts::cli) fn examine_all<'i>(
+    inputs: &'i [Input],
     judge: &Judge,
     sink: &mut Sink,
 ) -> io::Result<()> {
     let is_slow = inputs.len() > 4 * FILES_AT_ONCE && io::stderr().is_terminal();
     let progress = is_slow
         .then(|| ProgressBar::new(inputs.len() as u64).with_finish(ProgressFinish::AndClear));
-    for batch in inputs.chunks(FILES_AT_ONCE) {
-        let begun = map_in_order(batch.iter().collect(), |input| begin(input, judge));
+    let begin_all =
+        |batch: &'i [Input]| map_in_order(batch.iter().collect(), |it| begin(it, judge));
+    let mut batches = inputs.chunks(FILES_AT_ONCE).peekable();
+    let mut ahead = None;
+    while let Some(batch) = batches.next() {
+        let begun = ahead.take().unwrap_or_else(|| begin_all(batch));
         let finish = || finish(batch.iter().zip(begun), judge, sink);
-        let flow = match &progress {
+        let hand_over = || match &progress {
             Some(bar) => bar.suspend(finish).inspect(|_| bar.inc(batch.len() as u64)),
             None => finish(),
+        };
+        // The next batch is examined while this one is printed.
+        let flow = match batches.peek() {
+            Some(next) => rayon::in_place_scope(|scope| {
+                scope.spawn(|_| ahead = Some(begin_all(next)));
+                hand_over()
+            }),
+            None => hand_over(),
         };
         if flow?.is_break() {
             break;
