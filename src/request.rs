@@ -117,14 +117,14 @@ impl Request {
     /// # Errors
     /// If the text is not such a request.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        Self::from_admission(
+        Self::from_admission::<&RawValue>(
             serde_json::from_str(text).map_err(|error| malformed("the request", &error))?,
         )
     }
 
-    pub(crate) fn from_admission(request: AdmissionRequest) -> Result<Self, Error> {
-        let object = |raw: Option<&RawValue>, key: &str| match raw {
-            Some(raw) => Object::from_json(raw.get()),
+    pub(crate) fn from_admission<O: Enclosed>(request: AdmissionRequest<O>) -> Result<Self, Error> {
+        let object = |enclosed: Option<O>, key: &str| match enclosed {
+            Some(enclosed) => enclosed.into_object(),
             None => Err(Error::Input(format!("the request has no {key}"))),
         };
         let whole = match request.operation.as_deref() {
@@ -147,14 +147,31 @@ impl Request {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct AdmissionRequest<'a> {
+pub(crate) struct AdmissionRequest<O> {
     operation: Option<String>,
     sub_resource: Option<String>,
     user_info: Option<UserInfo>,
-    #[serde(borrow)]
-    object: Option<&'a RawValue>,
-    #[serde(borrow)]
-    old_object: Option<&'a RawValue>,
+    object: Option<O>,
+    old_object: Option<O>,
+}
+
+/// How the objects of a request are read.
+pub(crate) trait Enclosed {
+    fn into_object(self) -> Result<Object, Error>;
+}
+
+/// In a pass of their own, which gives spans and names the limit that an object is past.
+impl Enclosed for &RawValue {
+    fn into_object(self) -> Result<Object, Error> {
+        Object::from_json(self.get())
+    }
+}
+
+/// In the same pass as the request.
+impl Enclosed for Document {
+    fn into_object(self) -> Result<Object, Error> {
+        Ok(Object(self))
+    }
 }
 
 #[derive(Deserialize)]

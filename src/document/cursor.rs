@@ -152,7 +152,10 @@ impl<'a> Cursor<'a> {
 
     /// Calls `visit` on every node below this one, parents first.
     pub fn visit_descendants(self, visit: &mut dyn FnMut(Self)) {
-        for child in self.children() {
+        let mut id = self.node().first;
+        while let Some((child, next)) = self.document.skip_unset(id) {
+            let child = self.at(child);
+            id = next;
             visit(child);
             if child.node().first != NO_NODE {
                 child.visit_descendants(visit);

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 
 use super::limits::{DEEPEST_NESTING, Limit, MOST_VALUES};
-use super::tree::{Document, Key, NodeId, Span, Value};
+use super::tree::{Document, Key, NO_NODE, NodeId, Span, Value};
 use super::{Cursor, Raw};
 
 /// Duplicate keys are kept, for decoding to report.
@@ -27,6 +27,15 @@ pub(super) fn parse_first(source: &str) -> serde_json::Result<(Document, usize)>
     Ok((document, parser.into_iter::<()>().byte_offset()))
 }
 
+/// For an object inside other JSON. Its nodes have no spans, and its size is not limited.
+impl<'de> Deserialize<'de> for Document {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        let mut document = Self::with_capacity(4096);
+        Slot { document: &mut document, source: "", id: 0, depth: 0 }.deserialize(parser)?;
+        Ok(document)
+    }
+}
+
 /// A node that waits for its value.
 struct Slot<'a> {
     document: &'a mut Document,
@@ -36,6 +45,7 @@ struct Slot<'a> {
 }
 
 impl Slot<'_> {
+    #[inline(always)]
     fn fill<E>(&self, value: Value) -> Result<(), E> {
         self.document.edit(self.id, |node| (node.value, node.written) = (value, true));
         Ok(())
@@ -121,9 +131,11 @@ impl<'de> Visitor<'de> for Slot<'_> {
             entries.next_value_seed(self.below(id))?;
         }
         // The first key stands for the map.
-        let first_key = self.document.root().at(self.id).children().next().map(Cursor::node);
-        let span = first_key.map(|entry| entry.key_span).unwrap_or_default();
-        self.document.edit(self.id, |node| node.value_span = span);
+        let first = self.document.node(self.id).first;
+        if first != NO_NODE {
+            let span = self.document.node(first).key_span;
+            self.document.edit(self.id, |node| node.value_span = span);
+        }
         self.fill(Value::Map)
     }
 }

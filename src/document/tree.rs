@@ -31,6 +31,8 @@ pub(super) struct Text {
 }
 
 const ADDED: u32 = u32::MAX;
+/// Enough for a usual workload, and within the one page that a new wasm instance's heap has.
+const TYPICAL_NODES: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) enum Value {
@@ -91,7 +93,7 @@ impl Document {
     /// Room for what about `source_len` bytes of source will become.
     pub(super) fn with_capacity(source_len: usize) -> Self {
         let document = Self {
-            nodes: RefCell::new(Vec::with_capacity((source_len / 4).min(1024))),
+            nodes: RefCell::new(Vec::with_capacity((source_len / 4).min(TYPICAL_NODES))),
             parsed: String::with_capacity(source_len),
             added: FrozenVec::new(),
         };
@@ -155,7 +157,7 @@ impl Document {
     }
 
     /// The first sibling from `id` on that is not unset, and the one after it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip_unset(&self, mut id: NodeId) -> Option<(NodeId, NodeId)> {
         let nodes = self.nodes.borrow();
         loop {
@@ -180,6 +182,7 @@ impl Document {
         found
     }
 
+    #[inline(always)]
     pub(super) fn find_field(&self, parent: NodeId, name: NameId) -> Option<NodeId> {
         let nodes = self.nodes.borrow();
         let holder = nodes.get(parent as usize)?;
@@ -194,6 +197,7 @@ impl Document {
     }
 
     /// Keeps text while parsing, when no cursor exists yet.
+    #[inline(always)]
     pub(super) fn keep(&mut self, text: &str) -> Text {
         let start = self.parsed.len() as u32;
         self.parsed.push_str(text);

@@ -3,7 +3,9 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::request::{AdmissionRequest, malformed};
+use crate::document::Document;
+use crate::document::limits::LARGEST_OBJECT;
+use crate::request::{AdmissionRequest, Enclosed, malformed};
 use crate::{Error, Request};
 
 pub(super) struct Payload<'a> {
@@ -14,15 +16,22 @@ pub(super) struct Payload<'a> {
 
 impl<'a> Payload<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
+        let text = str::from_utf8(bytes)
+            .map_err(|_| Error::Input("the payload is not JSON: it is not UTF-8 text".into()))?;
+        // One pass is quicker, but only two can say which object is past which limit.
+        let quick = (text.len() <= LARGEST_OBJECT).then(|| Self::parse_with::<Document>(text));
+        quick.and_then(Result::ok).map_or_else(|| Self::parse_with::<&RawValue>(text), Ok)
+    }
+
+    fn parse_with<O: Enclosed + Deserialize<'a>>(text: &'a str) -> Result<Self, Error> {
         #[derive(Deserialize)]
-        struct Parts<'a> {
+        struct Parts<'a, O> {
             #[serde(borrow)]
             settings: Option<&'a RawValue>,
-            #[serde(borrow)]
-            request: Option<AdmissionRequest<'a>>,
+            request: Option<AdmissionRequest<O>>,
         }
-        let parts: Parts =
-            serde_json::from_slice(bytes).map_err(|error| malformed("the payload", &error))?;
+        let parts: Parts<O> =
+            serde_json::from_str(text).map_err(|error| malformed("the payload", &error))?;
         let request =
             parts.request.ok_or_else(|| Error::Input("the payload has no request".into()))?;
         Ok(Self {
@@ -38,6 +47,8 @@ impl<'a> Payload<'a> {
             #[serde(borrow)]
             settings: &'a RawValue,
         }
-        serde_json::from_slice::<Part>(bytes).ok().map(|part| part.settings.get())
+        serde_json::from_str::<Part>(str::from_utf8(bytes).ok()?)
+            .ok()
+            .map(|part| part.settings.get())
     }
 }

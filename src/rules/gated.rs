@@ -87,8 +87,11 @@ pub(crate) fn drop_disabled(
     }
     off.retain(|row| row.effect == Effect::Drop);
     if !off.is_empty() {
+        let names = off.iter().fold(0, |bits, row| bits | row.field.get().name.bit());
         new.visit_descendants(&mut |node| {
-            if let Some(gate) = gate_of(node, &off, |_| true) {
+            if node.field_name().is_some_and(|name| names & name.bit() != 0)
+                && let Some(gate) = gate_of(node, &off, |_| true)
+            {
                 check.drop_gated(node, gate);
             }
         });

@@ -90,6 +90,7 @@ impl Field {
 
 #[expect(clippy::indexing_slicing, reason = "ids are generated together with the tables")]
 impl NameId {
+    #[inline(always)]
     pub const fn text(self) -> &'static str {
         NAMES[self.0 as usize]
     }
@@ -139,12 +140,15 @@ impl TypeId {
 
     /// The rows for `name`: one for each shape that the field has had.
     pub fn fields_named(self, name: &str) -> impl Iterator<Item = FieldId> {
-        let mark = mark(name);
-        let is_named = move |field: &Field| field.name_mark == mark && field.name.text() == name;
-        self.fields().filter(move |field| is_named(field.get()))
+        self.fields().filter(move |field| field.get().name.text() == name)
     }
 
     pub fn field(self, name: &str, release: Release) -> Option<FieldId> {
-        self.fields_named(name).find(|field| field.get().releases.contains(release))
+        let Type { first_field, end_field, .. } = *self.get();
+        let (rows, mark) = (&FIELDS[first_field.into()..end_field.into()], mark(name));
+        let index = rows.iter().position(|field| {
+            field.name_mark == mark && field.releases.contains(release) && field.name.text() == name
+        })?;
+        Some(FieldId(first_field + index as u16))
     }
 }
