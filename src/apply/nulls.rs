@@ -35,6 +35,9 @@ pub(super) fn drop_and_report(object: &Object, check: &mut Check) {
 }
 
 fn drop_each(object: &Object, notice: &mut dyn FnMut(Cursor)) {
+    if !object.0.ever_held().any(|node| node.raw() == Raw::Null) {
+        return;
+    }
     empty_null_annotations(object);
     object.0.root().visit_descendants(&mut |node| {
         if is_null_entry(&node) {

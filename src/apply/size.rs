@@ -15,13 +15,13 @@ const LONGEST_FRAME: usize = 30;
 
 /// Reports either limit.
 pub(super) fn fits_a_request(object: &Object, mode: Option<Mode>, check: &mut Check) -> bool {
-    let (root, mut at_most) = (object.0.root(), 0);
-    root.visit_descendants(&mut |node| {
-        at_most += LONGEST_FRAME + LONGEST_ESCAPE * (node.entry_key().len() + node.text().len());
-    });
-    if at_most < LARGEST_ANNOTATIONS / 2 {
+    let longest = |node: Cursor| {
+        LONGEST_FRAME + LONGEST_ESCAPE * (node.entry_key().len() + node.text().len())
+    };
+    if object.0.ever_held().map(longest).sum::<usize>() < LARGEST_ANNOTATIONS / 2 {
         return true;
     }
+    let root = object.0.root();
     let size = json_size(root);
     if size > LARGEST_REQUEST {
         let message = format_args!(

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::limits::LONGEST_KEY_IN_PATH;
+use super::place::Place;
 use super::tree::{Document, Key, NO_NODE, Node, NodeId, Span, Value};
 use crate::formats::quantity::Amount;
 use crate::schema::{FieldId, Holder, Item, NameId};
@@ -11,7 +12,7 @@ use crate::schema::{FieldId, Holder, Item, NameId};
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
     pub(super) document: &'a Document,
-    pub(super) id: NodeId,
+    pub(super) place: Place,
 }
 
 /// What a node holds. The contents of a list or map are its children.
@@ -28,13 +29,26 @@ pub(crate) enum Raw<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    /// The node, or else the field that is still missing. Another cursor may have written it.
     #[inline(always)]
-    pub(super) fn node(self) -> Node {
-        self.document.node(self.id)
+    pub(super) fn find(self) -> Result<NodeId, FieldId> {
+        match self.place.missing_field() {
+            None => Ok(self.place.id()),
+            Some(field) => self.document.find_field(self.place.id(), field.get().name).ok_or(field),
+        }
     }
 
+    #[inline(always)]
+    pub(super) fn node(self) -> Node {
+        match self.find() {
+            Ok(id) => self.document.node(id),
+            Err(field) => Node::unset(self.place.id(), Key::Field(field.get().name), Some(field)),
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn at(self, id: NodeId) -> Self {
-        Self { id, ..self }
+        Self { place: Place::of(id), ..self }
     }
 
     pub fn raw(self) -> Raw<'a> {
@@ -66,7 +80,7 @@ impl<'a> Cursor<'a> {
     /// Whether the server can tell the value from a missing one: a Go pointer is not nil, a list
     /// or map has items, anything else is not its zero.
     pub fn is_set(self) -> bool {
-        let node = self.node();
+        let Ok(node) = self.find().map(|id| self.document.node(id)) else { return false };
         let field = node.field.map(FieldId::get);
         let zero_counts = match node.key {
             Key::Field(_) => field.is_some_and(|field| field.holder == Holder::Pointer),
@@ -116,6 +130,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// None unless the node is a field.
+    #[inline(always)]
     pub fn field_name(self) -> Option<NameId> {
         if let Key::Field(name) = self.node().key { Some(name) } else { None }
     }
@@ -134,7 +149,7 @@ impl<'a> Cursor<'a> {
 
     /// The items, entries or fields that are not unset.
     pub fn children(self) -> Children<'a> {
-        Children(self.at(self.node().first))
+        Children { document: self.document, next: self.node().first }
     }
 
     /// How many items a list has.
@@ -147,7 +162,11 @@ impl<'a> Cursor<'a> {
 
     /// The last child under this key or name. Scans the children.
     pub fn child(self, key: &str) -> Option<Self> {
-        self.document.find_entry(self.id, key).map(|id| self.at(id))
+        self.document.find_entry(self.find().ok()?, key).map(|id| self.at(id))
+    }
+
+    pub fn document(self) -> &'a Document {
+        self.document
     }
 
     /// Calls `visit` on every node below this one, parents first.
@@ -195,15 +214,18 @@ impl<'a> Cursor<'a> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Children<'a>(Cursor<'a>);
+pub(crate) struct Children<'a> {
+    document: &'a Document,
+    next: NodeId,
+}
 
 impl<'a> Iterator for Children<'a> {
     type Item = Cursor<'a>;
 
     fn next(&mut self) -> Option<Cursor<'a>> {
-        let (child, next) = self.0.document.skip_unset(self.0.id)?;
-        self.0.id = next;
-        Some(self.0.at(child))
+        let (child, next) = self.document.skip_unset(self.next)?;
+        self.next = next;
+        Some(self.document.root().at(child))
     }
 }
 

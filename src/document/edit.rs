@@ -1,17 +1,32 @@
 //! Changing a document: setting, clearing, adding and copying nodes.
 
-use super::tree::{Key, NO_NODE, Value};
+use super::place::Place;
+use super::tree::{Key, NO_NODE, NodeId, Value};
 use super::{Children, Cursor, Raw};
 use crate::schema::FieldId;
 
 impl<'a> Cursor<'a> {
     /// The field of a struct, matched by name, so that one version's view reads any other's nodes.
     pub fn field_of(self, field: FieldId) -> Self {
-        let name = field.get().name;
-        match self.document.find_field(self.id, name) {
-            Some(id) => self.at(id),
-            None => self.append(Key::Field(name), Some(field)),
+        let holder = self.id();
+        let found = self.document.find_field(holder, field.get().name);
+        Self { place: found.map_or(Place::missing(holder, field), Place::of), ..self }
+    }
+
+    /// A missing field gets its node here.
+    #[inline(always)]
+    pub(super) fn id(self) -> NodeId {
+        match self.place.missing_field() {
+            None => self.place.id(),
+            Some(_) => self.find_or_add(),
         }
+    }
+
+    #[inline(never)]
+    fn find_or_add(self) -> NodeId {
+        self.find().unwrap_or_else(|field| {
+            self.document.append_bound(self.place.id(), Key::Field(field.get().name), Some(field))
+        })
     }
 
     /// The entry of a map, unset if there is none. Scans the map.
@@ -30,7 +45,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn append(self, key: Key, field: Option<FieldId>) -> Self {
-        self.at(self.document.append_bound(self.id, key, field))
+        self.at(self.document.append_bound(self.id(), key, field))
     }
 
     /// Sets a scalar, or an empty list or map, and with it every unset parent.
@@ -59,7 +74,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn store(self, value: Value) {
-        self.document.edit(self.id, |node| (node.value, node.written) = (value, false));
+        self.document.edit(self.id(), |node| (node.value, node.written) = (value, false));
         if let Some(parent) = self.parent().filter(|parent| !parent.is_present()) {
             parent.store(match self.node().key {
                 Key::Index(_) => Value::List,
@@ -71,9 +86,14 @@ impl<'a> Cursor<'a> {
 
     /// Unsets a field or entry. To remove an item of a list, use `retain_children`.
     pub fn clear(self) {
-        let is_struct = matches!(self.node().value, Value::Struct | Value::Unset);
-        self.children().for_each(Self::clear);
-        self.document.edit(self.id, |node| {
+        let Ok(id) = self.find() else { return };
+        let node = self.document.node(id);
+        let is_struct = matches!(node.value, Value::Struct | Value::Unset);
+        // Only what was decoded can have views into it.
+        if is_struct || node.field.is_some() {
+            self.children().for_each(Self::clear);
+        }
+        self.document.edit(id, |node| {
             (node.value, node.written) = (Value::Unset, false);
             // The fields of a struct stay linked, since views of them may be in use.
             if !is_struct {
@@ -87,13 +107,13 @@ impl<'a> Cursor<'a> {
         let kept: Vec<Self> = self.children().filter(|&child| keep(child)).collect();
         self.take_children();
         for (position, child) in kept.into_iter().enumerate() {
-            self.document.edit(child.id, |node| {
+            self.document.edit(child.id(), |node| {
                 node.next = NO_NODE;
                 if let Key::Index(index) = &mut node.key {
                     *index = position as u32;
                 }
             });
-            self.document.link(self.id, child.id);
+            self.document.link(self.id(), child.id());
         }
     }
 
@@ -109,7 +129,7 @@ impl<'a> Cursor<'a> {
             value => self.store(value),
         }
         if same_document {
-            self.document.edit(self.id, |node| {
+            self.document.edit(self.id(), |node| {
                 (node.written, node.key_span, node.value_span) =
                     (from.written, from.key_span, from.value_span);
             });
@@ -140,38 +160,39 @@ impl<'a> Cursor<'a> {
     /// Empties a list or map and returns what it held, whose paths stay as they were.
     pub fn take_children(self) -> Children<'a> {
         let children = self.children();
-        self.document.edit(self.id, |node| (node.first, node.last) = (NO_NODE, NO_NODE));
+        self.document.edit(self.id(), |node| (node.first, node.last) = (NO_NODE, NO_NODE));
         children
     }
 
     /// For decoding: takes an entry back as a field. True if it replaces an earlier one.
     pub fn adopt_as_field(self, entry: Self, field: FieldId) -> bool {
         let name = field.get().name;
-        let earlier = self.document.find_field(self.id, name);
+        let earlier = self.document.find_field(self.id(), name);
         if let Some(earlier) = earlier {
-            self.retain_children(&mut |child| child.id != earlier);
+            self.retain_children(&mut |child| child.id() != earlier);
         }
-        self.document.edit(entry.id, |node| {
+        self.document.edit(entry.id(), |node| {
             (node.key, node.field, node.next) = (Key::Field(name), Some(field), NO_NODE)
         });
-        self.document.link(self.id, entry.id);
+        self.document.link(self.id(), entry.id());
         earlier.is_some()
     }
 
     /// For decoding: this node is an item or entry of that field.
     pub fn bind_as_item(self, field: FieldId) {
-        self.document.edit(self.id, |node| node.field = Some(field));
+        self.document.edit(self.id(), |node| node.field = Some(field));
     }
 
     /// For decoding: this map, or null, is a struct.
     pub fn bind_as_struct(self) {
-        self.document.edit(self.id, |node| node.value = Value::Struct);
+        self.document.edit(self.id(), |node| node.value = Value::Struct);
     }
 
     /// For decoding: what the user wrote means `raw`.
     pub fn read_as(self, raw: Raw) {
         let value = self.value_of(raw);
-        self.document
-            .edit(self.id, |node| (node.value, node.first, node.last) = (value, NO_NODE, NO_NODE));
+        self.document.edit(self.id(), |node| {
+            (node.value, node.first, node.last) = (value, NO_NODE, NO_NODE)
+        });
     }
 }

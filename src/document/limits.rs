@@ -9,7 +9,7 @@ pub(crate) const LARGEST_LIST: usize = 64 << 20;
 pub(super) const DEEPEST_NESTING: usize = 125;
 /// A node takes far more memory than the two bytes of `0,`.
 pub(super) const MOST_VALUES: u32 = 2_000_000;
-/// The rules add a node for each field that they look at, so `{},` may grow to kilobytes.
+/// Defaults, and the structs that rules look into, may grow a `{},` to kilobytes.
 pub(crate) const MOST_LISTED_MAPS: usize = 200_000;
 #[cfg(feature = "yaml")]
 pub(super) const LARGEST_EXPANSION: usize = 4 << 20;

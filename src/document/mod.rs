@@ -5,6 +5,7 @@ mod cursor;
 mod edit;
 pub(crate) mod json;
 pub(crate) mod limits;
+mod place;
 mod tree;
 #[cfg(feature = "yaml")]
 pub(crate) mod yaml;

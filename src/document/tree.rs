@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use elsa::FrozenVec;
 
 use super::Cursor;
+use super::place::Place;
 use crate::schema::{FieldId, NameId};
 
 pub(super) type NodeId = u32;
@@ -36,7 +37,7 @@ const TYPICAL_NODES: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) enum Value {
-    /// Looked at or cleared, so that the node has a path but no value.
+    /// Missing or cleared, so that the node has a path but no value.
     Unset,
     Null,
     Bool(bool),
@@ -75,6 +76,25 @@ pub(super) struct Node {
     pub value_span: Span,
 }
 
+impl Node {
+    #[inline(always)]
+    pub fn unset(parent: NodeId, key: Key, field: Option<FieldId>) -> Self {
+        Self {
+            value: Value::Unset,
+            key,
+            field,
+            written: false,
+            parent,
+            first: NO_NODE,
+            last: NO_NODE,
+            next: NO_NODE,
+            field_bits: 0,
+            key_span: Span::default(),
+            value_span: Span::default(),
+        }
+    }
+}
+
 /// Stages edit a document through shared cursors, so that one set of typed views both reads and
 /// writes. Text is only ever added, which keeps every `&str` handed out valid.
 #[derive(Clone)]
@@ -102,7 +122,13 @@ impl Document {
     }
 
     pub fn root(&self) -> Cursor<'_> {
-        Cursor { document: self, id: 0 }
+        Cursor { document: self, place: Place::of(0) }
+    }
+
+    /// Every node, even those that were removed. Far quicker than a walk, and so a way to avoid one.
+    #[inline(always)]
+    pub fn ever_held(&self) -> impl Iterator<Item = Cursor<'_>> {
+        (0..self.node_count() as NodeId).map(|id| self.root().at(id))
     }
 
     /// Adds an unset node as the last child of `parent`.
@@ -114,19 +140,7 @@ impl Document {
     pub(super) fn append_bound(&self, parent: NodeId, key: Key, field: Option<FieldId>) -> NodeId {
         let mut nodes = self.nodes.borrow_mut();
         let id = nodes.len() as NodeId;
-        nodes.push(Node {
-            value: Value::Unset,
-            key,
-            field,
-            written: false,
-            parent,
-            first: NO_NODE,
-            last: NO_NODE,
-            next: NO_NODE,
-            field_bits: 0,
-            key_span: Span::default(),
-            value_span: Span::default(),
-        });
+        nodes.push(Node::unset(parent, key, field));
         link(&mut nodes, parent, id, key);
         id
     }
@@ -174,7 +188,10 @@ impl Document {
         let nodes = self.nodes.borrow();
         let (mut id, mut found) = (nodes.get(parent as usize)?.first, None);
         while let Some(node) = nodes.get(id as usize) {
-            if !matches!(node.value, Value::Unset) && self.key_text(node.key) == key {
+            if self.key_len(node.key) == key.len()
+                && !matches!(node.value, Value::Unset)
+                && self.key_text(node.key) == key
+            {
                 found = Some(id);
             }
             id = node.next;
@@ -207,6 +224,15 @@ impl Document {
     pub(super) fn add(&self, text: &str) -> Text {
         self.added.push(text.into());
         Text { start: self.added.len() as u32 - 1, end: ADDED }
+    }
+
+    #[inline(always)]
+    fn key_len(&self, key: Key) -> usize {
+        match key {
+            Key::Entry(Text { start, end }) if end != ADDED => (end - start) as usize,
+            Key::Field(name) => name.text().len(),
+            _ => self.key_text(key).len(),
+        }
     }
 
     #[inline]

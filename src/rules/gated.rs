@@ -86,12 +86,14 @@ pub(crate) fn drop_disabled(
         });
     }
     off.retain(|row| row.effect == Effect::Drop);
-    if !off.is_empty() {
-        let names = off.iter().fold(0, |bits, row| bits | row.field.get().name.bit());
+    let names = off.iter().fold(0, |bits, row| bits | row.field.get().name.bit());
+    let closed_gate = |node: Cursor| {
+        node.field_name().filter(|name| names & name.bit() != 0)?;
+        gate_of(node, &off, |_| true)
+    };
+    if !off.is_empty() && new.document().ever_held().any(|node| closed_gate(node).is_some()) {
         new.visit_descendants(&mut |node| {
-            if node.field_name().is_some_and(|name| names & name.bit() != 0)
-                && let Some(gate) = gate_of(node, &off, |_| true)
-            {
+            if let Some(gate) = closed_gate(node) {
                 check.drop_gated(node, gate);
             }
         });

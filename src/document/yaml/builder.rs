@@ -206,7 +206,7 @@ impl<'s> Builder<'s> {
             return Err(Remark::new(span, "\"<<\" needs a map, or a list of maps"));
         }
         let entries = sources.into_iter().rev().flat_map(Cursor::children);
-        for entry in entries.map(|entry| entry.id).collect::<Vec<_>>() {
+        for entry in entries.map(|entry| entry.id()).collect::<Vec<_>>() {
             merged.push(self.copy_into(map, entry, span, depth)?);
         }
         Ok(())

@@ -15,7 +15,7 @@ pub(super) fn settle(map: Cursor, merged: &[NodeId], losses: &mut Vec<Remark>) {
     if is_small_and_distinct(map) {
         return;
     }
-    let is_merged = |entry: Cursor| merged.binary_search(&entry.id).is_ok();
+    let is_merged = |entry: Cursor| merged.binary_search(&entry.id()).is_ok();
     let mut last = BTreeMap::new();
     for entry in map.children() {
         let key = entry.entry_key();
@@ -27,7 +27,7 @@ pub(super) fn settle(map: Cursor, merged: &[NodeId], losses: &mut Vec<Remark>) {
         }
     }
     map.retain_children(&mut |entry| {
-        last.get(entry.entry_key()).is_some_and(|kept| kept.id == entry.id)
+        last.get(entry.entry_key()).is_some_and(|kept| kept.id() == entry.id())
     });
 }
 
@@ -41,7 +41,7 @@ fn is_small_and_distinct(map: Cursor) -> bool {
 }
 
 fn loss(winner: Cursor, is_merged: bool) -> String {
-    let is_top_level = winner.parent().is_some_and(|map| map.id == 0);
+    let is_top_level = winner.parent().is_some_and(|map| map.id() == 0);
     let way_out = match winner.entry_key() {
         _ if is_merged => "a later \"<<\" brings the same key; put the \"<<\" first",
         "apiVersion" | "kind" | "metadata" if is_top_level => {

@@ -64,7 +64,7 @@ impl Cursor<'_> {
 
     fn take_places(self, original: Cursor) {
         let Node { written, key_span, value_span, first, .. } = original.node();
-        self.document.edit(self.id, |node| {
+        self.document.edit(self.id(), |node| {
             (node.written, node.key_span, node.value_span) = (written, key_span, value_span);
         });
         if first != NO_NODE {

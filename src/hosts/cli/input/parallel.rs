@@ -1,7 +1,9 @@
 //! Examines inputs on every core, and hands the verdicts over in their order.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
+use std::sync::mpsc;
 
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
@@ -11,12 +13,16 @@ use super::{Input, decode};
 use crate::manifest::{self, Status, Verdict};
 use crate::{Object, Report};
 
-/// Each of these, and of the next as many, may stay open until its turn comes.
-const FILES_AT_ONCE: usize = 96;
+const FILES_IN_BATCH: usize = 32;
+/// These are examined while one is printed. Each of their files may stay open until its turn.
+const BATCHES_AHEAD: usize = 5;
+const FILES_WORTH_A_BAR: usize = 400;
 const BLOCKS_AT_ONCE: usize = 16;
 
 type Judge<'a> = dyn Fn(&Input, Object) -> Report + Sync + 'a;
 type Verdicts = io::Result<Vec<Verdict>>;
+/// The verdicts on a file's first block, and the blocks that are left.
+type Begun<'i> = (Verdicts, Option<Blocks<'i>>);
 type Sink<'a> = dyn FnMut(&Input, Verdicts) -> io::Result<ControlFlow<()>> + 'a;
 
 /// Calls `sink` at least once for each input, until it breaks off.
@@ -25,37 +31,40 @@ pub(in crate::hosts::cli) fn examine_all<'i>(
     judge: &Judge,
     sink: &mut Sink,
 ) -> io::Result<()> {
-    let is_slow = inputs.len() > 4 * FILES_AT_ONCE && io::stderr().is_terminal();
+    let begin_all = |batch: &'i [Input]| {
+        map_in_order(batch.iter().collect(), |input| (input, begin(input, judge)))
+    };
+    if inputs.len() <= FILES_IN_BATCH {
+        return finish(begin_all(inputs), judge, sink).map(drop);
+    }
+    let is_slow = inputs.len() > FILES_WORTH_A_BAR && io::stderr().is_terminal();
     let progress = is_slow
         .then(|| ProgressBar::new(inputs.len() as u64).with_finish(ProgressFinish::AndClear));
-    let begin_all =
-        |batch: &'i [Input]| map_in_order(batch.iter().collect(), |it| begin(it, judge));
-    let mut batches = inputs.chunks(FILES_AT_ONCE).peekable();
-    let mut ahead = None;
-    while let Some(batch) = batches.next() {
-        let begun = ahead.take().unwrap_or_else(|| begin_all(batch));
-        let finish = || finish(batch.iter().zip(begun), judge, sink);
-        let hand_over = || match &progress {
-            Some(bar) => bar.suspend(finish).inspect(|_| bar.inc(batch.len() as u64)),
-            None => finish(),
-        };
-        // The next batch is examined while this one is printed.
-        let flow = match batches.peek() {
-            Some(next) => rayon::in_place_scope(|scope| {
-                scope.spawn(|_| ahead = Some(begin_all(next)));
-                hand_over()
-            }),
-            None => hand_over(),
-        };
-        if flow?.is_break() {
-            break;
+    rayon::in_place_scope_fifo(|scope| {
+        let mut waiting = inputs.chunks(FILES_IN_BATCH).map(|batch| {
+            let (sender, receiver) = mpsc::sync_channel(1);
+            scope.spawn_fifo(move |_| _ = sender.send(begin_all(batch)));
+            receiver
+        });
+        let mut running: VecDeque<_> = waiting.by_ref().take(BATCHES_AHEAD).collect();
+        while let Some(next) = running.pop_front() {
+            let begun = next.recv().map_err(io::Error::other)?;
+            running.extend(waiting.next());
+            let count = begun.len() as u64;
+            let flow = match &progress {
+                Some(bar) => bar.suspend(|| finish(begun, judge, sink)).inspect(|_| bar.inc(count)),
+                None => finish(begun, judge, sink),
+            };
+            if flow?.is_break() {
+                break;
+            }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Most files have only one block.
-fn begin<'i>(input: &'i Input, judge: &Judge) -> (Verdicts, Option<Blocks<'i>>) {
+fn begin<'i>(input: &'i Input, judge: &Judge) -> Begun<'i> {
     if let Some(why) = input.foreign {
         return (Ok(vec![Verdict::without_object(Status::Skipped(why), 1)]), None);
     }
@@ -65,7 +74,7 @@ fn begin<'i>(input: &'i Input, judge: &Judge) -> (Verdicts, Option<Blocks<'i>>) 
 }
 
 fn finish<'i>(
-    begun: impl Iterator<Item = (&'i Input, (Verdicts, Option<Blocks<'i>>))>,
+    begun: Vec<(&'i Input, Begun<'i>)>,
     judge: &Judge,
     sink: &mut Sink,
 ) -> io::Result<ControlFlow<()>> {
