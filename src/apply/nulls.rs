@@ -35,7 +35,7 @@ pub(super) fn drop_and_report(object: &Object, check: &mut Check) {
 }
 
 fn drop_each(object: &Object, notice: &mut dyn FnMut(Cursor)) {
-    if !object.0.ever_held().any(|node| node.raw() == Raw::Null) {
+    if !object.0.ever_held().any(Cursor::is_null) {
         return;
     }
     empty_null_annotations(object);
@@ -48,5 +48,5 @@ fn drop_each(object: &Object, notice: &mut dyn FnMut(Cursor)) {
 }
 
 fn is_null_entry(node: &Cursor) -> bool {
-    node.raw() == Raw::Null && node.list_index().is_none()
+    node.is_null() && node.list_index().is_none()
 }

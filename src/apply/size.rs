@@ -15,9 +15,7 @@ const LONGEST_FRAME: usize = 30;
 
 /// Reports either limit.
 pub(super) fn fits_a_request(object: &Object, mode: Option<Mode>, check: &mut Check) -> bool {
-    let longest = |node: Cursor| {
-        LONGEST_FRAME + LONGEST_ESCAPE * (node.entry_key().len() + node.text().len())
-    };
+    let longest = |node: Cursor| LONGEST_FRAME + LONGEST_ESCAPE * node.text_size();
     if object.0.ever_held().map(longest).sum::<usize>() < LARGEST_ANNOTATIONS / 2 {
         return true;
     }

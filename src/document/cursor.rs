@@ -34,8 +34,17 @@ impl<'a> Cursor<'a> {
     pub(super) fn find(self) -> Result<NodeId, FieldId> {
         match self.place.missing_field() {
             None => Ok(self.place.id()),
-            Some(field) => self.document.find_field(self.place.id(), field.get().name).ok_or(field),
+            Some(field) if self.place.is_from(self.document.node(self.place.id()).revision) => {
+                Err(field)
+            }
+            Some(field) => self.look_again(field).ok_or(field),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_again(self, field: FieldId) -> Option<NodeId> {
+        self.document.find_field(self.place.id(), field.get().name)
     }
 
     #[inline(always)]
@@ -51,8 +60,13 @@ impl<'a> Cursor<'a> {
         Self { place: Place::of(id), ..self }
     }
 
+    #[inline(always)]
+    fn value(self) -> Value {
+        self.find().map_or(Value::Unset, |id| self.document.node(id).value)
+    }
+
     pub fn raw(self) -> Raw<'a> {
-        match self.node().value {
+        match self.value() {
             Value::Unset => Raw::Unset,
             Value::Null => Raw::Null,
             Value::Bool(value) => Raw::Bool(value),
@@ -66,15 +80,28 @@ impl<'a> Cursor<'a> {
 
     /// Empty unless the node is a string.
     pub fn text(self) -> &'a str {
-        match self.node().value {
+        match self.value() {
             Value::Text(text) => self.document.text(text),
             _ => "",
         }
     }
 
+    /// The bytes of its key and, if it is a string, of its value.
+    #[inline]
+    pub fn text_size(self) -> usize {
+        let Node { key, value, .. } = self.node();
+        let own = if let Value::Text(text) = value { self.document.text_len(text) } else { 0 };
+        self.document.key_len(key) + own
+    }
+
+    #[inline]
+    pub fn is_null(self) -> bool {
+        matches!(self.value(), Value::Null)
+    }
+
     /// Whether there is a value at all, even `0`, `""`, `[]` or `{}`.
     pub fn is_present(self) -> bool {
-        !matches!(self.node().value, Value::Unset | Value::Null)
+        !matches!(self.value(), Value::Unset | Value::Null)
     }
 
     /// Whether the server can tell the value from a missing one: a Go pointer is not nil, a list
@@ -125,6 +152,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The map key or field name under which the node stands. Empty in a list.
+    #[inline]
     pub fn entry_key(self) -> &'a str {
         self.document.key_text(self.node().key)
     }
@@ -149,7 +177,8 @@ impl<'a> Cursor<'a> {
 
     /// The items, entries or fields that are not unset.
     pub fn children(self) -> Children<'a> {
-        Children { document: self.document, next: self.node().first }
+        let next = self.find().map_or(NO_NODE, |id| self.document.node(id).first);
+        Children { document: self.document, next }
     }
 
     /// How many items a list has.

@@ -9,8 +9,11 @@ impl<'a> Cursor<'a> {
     /// The field of a struct, matched by name, so that one version's view reads any other's nodes.
     pub fn field_of(self, field: FieldId) -> Self {
         let holder = self.id();
-        let found = self.document.find_field(holder, field.get().name);
-        Self { place: found.map_or(Place::missing(holder, field), Place::of), ..self }
+        let place = match self.document.find_field(holder, field.get().name) {
+            Some(id) => Place::of(id),
+            None => Place::missing(holder, self.document.node(holder).revision, field),
+        };
+        Self { place, ..self }
     }
 
     /// A missing field gets its node here.

@@ -8,7 +8,7 @@ use crate::schema::FieldId;
 #[derive(Clone, Copy)]
 pub(super) struct Place(u64);
 
-const MISSING: u64 = 1 << 48;
+const MISSING: u64 = 1 << 63;
 
 impl Place {
     #[inline(always)]
@@ -17,8 +17,14 @@ impl Place {
     }
 
     #[inline(always)]
-    pub fn missing(holder: NodeId, field: FieldId) -> Self {
-        Self(MISSING | u64::from(field.0) << 32 | u64::from(holder))
+    pub fn missing(holder: NodeId, revision: u16, field: FieldId) -> Self {
+        Self(MISSING | u64::from(revision) << 48 | u64::from(field.0) << 32 | u64::from(holder))
+    }
+
+    /// Whether the holder is as it was then, so that the field is still missing.
+    #[inline(always)]
+    pub fn is_from(self, revision: u16) -> bool {
+        (MISSING | u64::from(revision) << 48) >> 48 == self.0 >> 48
     }
 
     /// The node itself, or the holder of a missing field.

@@ -72,6 +72,8 @@ pub(super) struct Node {
     pub next: NodeId,
     /// The `NameId::bit` of each field that was ever a child, so that a miss seldom needs a scan.
     field_bits: u32,
+    /// How many fields were linked in. It tells a `Place` that a missing field may now be there.
+    pub revision: u16,
     pub key_span: Span,
     pub value_span: Span,
 }
@@ -89,6 +91,7 @@ impl Node {
             last: NO_NODE,
             next: NO_NODE,
             field_bits: 0,
+            revision: 0,
             key_span: Span::default(),
             value_span: Span::default(),
         }
@@ -102,6 +105,8 @@ pub(crate) struct Document {
     nodes: RefCell<Vec<Node>>,
     parsed: String,
     added: FrozenVec<Box<str>>,
+    /// Whether no map has a key twice, so that a search may stop at the first match.
+    pub(super) has_unique_keys: bool,
 }
 
 impl Document {
@@ -116,6 +121,7 @@ impl Document {
             nodes: RefCell::new(Vec::with_capacity((source_len / 4).min(TYPICAL_NODES))),
             parsed: String::with_capacity(source_len),
             added: FrozenVec::new(),
+            has_unique_keys: false,
         };
         document.append(NO_NODE, Key::Root);
         document
@@ -186,13 +192,18 @@ impl Document {
     /// The last child under `key` that is not unset.
     pub(super) fn find_entry(&self, parent: NodeId, key: &str) -> Option<NodeId> {
         let nodes = self.nodes.borrow();
-        let (mut id, mut found) = (nodes.get(parent as usize)?.first, None);
+        let holder = nodes.get(parent as usize)?;
+        let is_unique = self.has_unique_keys || matches!(holder.value, Value::Struct);
+        let (mut id, mut found) = (holder.first, None);
         while let Some(node) = nodes.get(id as usize) {
             if self.key_len(node.key) == key.len()
                 && !matches!(node.value, Value::Unset)
                 && self.key_text(node.key) == key
             {
                 found = Some(id);
+                if is_unique {
+                    break;
+                }
             }
             id = node.next;
         }
@@ -227,12 +238,13 @@ impl Document {
     }
 
     #[inline(always)]
-    fn key_len(&self, key: Key) -> usize {
-        match key {
-            Key::Entry(Text { start, end }) if end != ADDED => (end - start) as usize,
-            Key::Field(name) => name.text().len(),
-            _ => self.key_text(key).len(),
-        }
+    pub(super) fn key_len(&self, key: Key) -> usize {
+        if let Key::Entry(text) = key { self.text_len(text) } else { self.key_text(key).len() }
+    }
+
+    #[inline(always)]
+    pub(super) fn text_len(&self, text: Text) -> usize {
+        if text.end == ADDED { self.text(text).len() } else { (text.end - text.start) as usize }
     }
 
     #[inline]
@@ -259,6 +271,7 @@ fn link(nodes: &mut [Node], parent: NodeId, child: NodeId, key: Key) {
     let Some(holder) = nodes.get_mut(parent as usize) else { return };
     if let Key::Field(name) = key {
         holder.field_bits |= name.bit();
+        holder.revision = holder.revision.wrapping_add(1);
     }
     match std::mem::replace(&mut holder.last, child) {
         NO_NODE => holder.first = child,

@@ -20,7 +20,8 @@ pub(crate) fn only(
     allowed: impl Fn(char) -> bool,
     alphabet: &str,
 ) -> Result<(), String> {
-    text.chars()
+    let plain = text.bytes().take_while(|&byte| byte.is_ascii() && allowed(byte.into())).count();
+    (text.split_at(plain).1.chars())
         .find(|&character| !allowed(character))
         .map_or(Ok(()), |stray| Err(stray_character(stray, alphabet)))
 }

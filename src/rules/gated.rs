@@ -87,13 +87,11 @@ pub(crate) fn drop_disabled(
     }
     off.retain(|row| row.effect == Effect::Drop);
     let names = off.iter().fold(0, |bits, row| bits | row.field.get().name.bit());
-    let closed_gate = |node: Cursor| {
-        node.field_name().filter(|name| names & name.bit() != 0)?;
-        gate_of(node, &off, |_| true)
-    };
-    if !off.is_empty() && new.document().ever_held().any(|node| closed_gate(node).is_some()) {
+    let is_named = |node: &Cursor| node.field_name().is_some_and(|name| names & name.bit() != 0);
+    let closed_gate = |node: Cursor| gate_of(node, &off, |_| true);
+    if new.document().ever_held().filter(is_named).any(|node| closed_gate(node).is_some()) {
         new.visit_descendants(&mut |node| {
-            if let Some(gate) = closed_gate(node) {
+            if let Some(gate) = Some(node).filter(is_named).and_then(closed_gate) {
                 check.drop_gated(node, gate);
             }
         });

@@ -27,6 +27,7 @@ pub(super) fn build(source: &str, repaired: &str) -> Result<Parsed, Remark> {
         losses: Vec::new(),
     };
     builder.root()?;
+    builder.document.has_unique_keys = true;
     Ok(Parsed { document: builder.document, losses: builder.losses })
 }
 
@@ -45,7 +46,7 @@ struct Builder<'s> {
 type Located<'s> = (Event<'s>, Span);
 
 impl<'s> Builder<'s> {
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Result<Located<'s>, Remark> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => {
@@ -148,14 +149,20 @@ impl<'s> Builder<'s> {
     fn entries(&mut self, map: NodeId, span: Span, depth: usize) -> Result<Span, Remark> {
         let (mut first_key, mut merged) = (None, Vec::new());
         loop {
-            let (event, key_span) = self.next()?;
-            let key = match &event {
+            let start = self.next()?;
+            let key_span = start.1;
+            let key = match &start.0 {
                 Event::MappingEnd { .. } => break,
                 Event::Scalar { value, style, .. } if value == "<<" && style.is_plain() => {
                     self.merge(map, &mut merged, depth)?;
                     continue;
                 }
-                _ => self.key((event, key_span), depth)?,
+                Event::Scalar { value, style, tag: None, anchor_id: 0, .. } => {
+                    let key =
+                        if style.is_plain() { scalar::resolve(value) } else { Raw::Text(value) };
+                    Key::Entry(self.document.keep(&key_text(key, key_span)?))
+                }
+                _ => self.elaborate_key(start, depth)?,
             };
             first_key.get_or_insert(key_span);
             let entry = self.append(map, key, key_span)?;
@@ -167,23 +174,11 @@ impl<'s> Builder<'s> {
         Ok(first_key.unwrap_or(Span { end: span.start + 1, ..span }))
     }
 
-    fn key(&mut self, start: Located<'s>, depth: usize) -> Result<Key, Remark> {
+    /// A key with a tag or an anchor, an alias, or a collection.
+    fn elaborate_key(&mut self, start: Located<'s>, depth: usize) -> Result<Key, Remark> {
         let span = start.1;
-        let unusable = |key: Raw| {
-            let problem = match key {
-                Raw::Null => "a key cannot be null or empty; put it in quotes",
-                _ => "a key cannot be a map or a list; render a {{ template }} first, or quote it",
-            };
-            Remark::new(span, problem)
-        };
-        if let Event::Scalar { value, style, tag: None, anchor_id: 0, .. } = &start.0 {
-            let key = if style.is_plain() { scalar::resolve(value) } else { Raw::Text(value) };
-            let text = scalar::key_text(key).ok_or_else(|| unusable(key))?;
-            return Ok(Key::Entry(self.document.keep(&text)));
-        }
         let holder = self.loose(start, depth)?;
-        let key = self.at(holder).raw();
-        let text = scalar::key_text(key).map(Cow::into_owned).ok_or_else(|| unusable(key))?;
+        let text = key_text(self.at(holder).raw(), span)?.into_owned();
         Ok(Key::Entry(self.document.keep(&text)))
     }
 
@@ -313,4 +308,13 @@ impl<'s> Builder<'s> {
             Raw::Null | Raw::Unset | Raw::List | Raw::Map => Value::Null,
         })
     }
+}
+
+#[inline]
+fn key_text(key: Raw<'_>, span: Span) -> Result<Cow<'_, str>, Remark> {
+    let problem = match key {
+        Raw::Null => "a key cannot be null or empty; put it in quotes",
+        _ => "a key cannot be a map or a list; render a {{ template }} first, or quote it",
+    };
+    scalar::key_text(key).ok_or_else(|| Remark::new(span, problem))
 }

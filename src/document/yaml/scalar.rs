@@ -57,6 +57,7 @@ pub(super) fn number(value: f64) -> Raw<'static> {
 }
 
 /// The string that a key becomes in JSON.
+#[inline]
 pub(super) fn key_text(key: Raw<'_>) -> Option<Cow<'_, str>> {
     Some(match key {
         Raw::Text(text) => text.into(),

@@ -53,7 +53,6 @@ impl Walker {
             .git_ignore(self.honours_gitignore)
             .parents(self.honours_gitignore && is_in_repository)
             .require_git(is_in_repository)
-            .sort_by_file_path(|one, other| one.as_os_str().cmp(other.as_os_str()))
             .filter_entry(move |entry| {
                 entry.file_name() != ".git"
                     && !excluded.matched(entry.path(), is_folder(entry)).is_ignore()
@@ -71,8 +70,15 @@ impl Walker {
                 files.push(entry.into_path());
             }
         }
+        files.sort_by_cached_key(|file| walk_order(file));
         Ok(files)
     }
+}
+
+/// The order of `Path` itself, which is several times slower to compare.
+fn walk_order(path: &Path) -> Vec<u8> {
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    bytes.map(|&byte| if std::path::is_separator(byte.into()) { 0 } else { byte }).collect()
 }
 
 fn is_folder(entry: &DirEntry) -> bool {

@@ -14,20 +14,22 @@ const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "K
 const MANIFEST_KEYS: [&str; 4] = ["resources", "bases", "components", "crds"];
 
 pub(super) fn mark_foreign(inputs: &mut [Input]) {
-    let mut sifted: Vec<&mut Input> = inputs.iter_mut().filter(|input| input.sift).collect();
+    let sifted: Vec<&mut Input> = inputs.iter_mut().filter(|input| input.sift).collect();
     if sifted.is_empty() {
         return;
     }
     let here = env::current_dir().unwrap_or_default();
-    let paths: Vec<PathBuf> = sifted.iter().map(|input| resolve(&here, &input.path)).collect();
-    let parents: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
-    let folders: HashSet<&Path> = parents.into_iter().flat_map(Path::ancestors).collect();
+    let mut parents: Vec<&Path> = sifted.iter().filter_map(|input| input.path.parent()).collect();
+    parents.dedup();
+    let parents: Vec<PathBuf> = parents.into_iter().map(|path| resolve(&here, path)).collect();
+    let folders: HashSet<&Path> = parents.iter().flat_map(|path| path.ancestors()).collect();
     let mut claimed = HashMap::new();
     folders.iter().for_each(|folder| claim(folder, &mut claimed));
     if claimed.is_empty() {
         return;
     }
-    for (input, path) in sifted.iter_mut().zip(&paths) {
+    for input in sifted {
+        let path = resolve(&here, &input.path);
         input.foreign = path.ancestors().find_map(|holder| claimed.get(holder).copied());
     }
 }
