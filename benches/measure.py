@@ -74,8 +74,10 @@ def faster(what: str, ours: float, theirs: float, least: int | None = None) -> R
     return Row(what, figure, f"at least {least}", theirs / ours >= least)
 
 
-def slower(what: str, ours: float, theirs: float, most: float) -> Row:
+def slower(what: str, ours: float, theirs: float, most: float | None = None) -> Row:
     figure = f"{ours / theirs:.2f} times the time: {duration(ours)} against {duration(theirs)}"
+    if most is None:
+        return Row(what, figure)
     return Row(what, figure, f"at most {most}", ours / theirs <= most)
 
 

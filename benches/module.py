@@ -35,9 +35,11 @@ def rows(policy: Policy, server: ApiServer) -> Iterator[Row]:
         raise RuntimeError(f"the module did not pass {DEPLOYMENT}: {policy.reply()}")
     (theirs,) = medians(5, dry_run)
     yield faster("the module on a Deployment, against kube-apiserver's dry run", ours, theirs, 5)
-    # The host's share of a call would make any two modules look alike.
-    what = "the same without the host's share, against a policy that only parses"
-    yield slower(what, ours - host, least - host, most=1.5)
+    yield slower("the same, against a policy that only parses", ours, least, most=1.5)
+    # The host's share makes any two modules look more alike, and a leaner host has less of it.
+    yield slower(
+        "the same two, less the time of a module that does nothing", ours - host, least - host
+    )
     yield size(f"`{MODULE}`", MODULE.stat().st_size, 1.5)
 
 

@@ -44,7 +44,7 @@ impl<'a> Cursor<'a> {
     #[cold]
     #[inline(never)]
     fn look_again(self, field: FieldId) -> Option<NodeId> {
-        self.document.find_field(self.place.id(), field.get().name)
+        self.document.find_field(self.place.id(), field).node()
     }
 
     #[inline(always)]

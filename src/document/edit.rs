@@ -1,6 +1,5 @@
 //! Changing a document: setting, clearing, adding and copying nodes.
 
-use super::place::Place;
 use super::tree::{Key, NO_NODE, NodeId, Value};
 use super::{Children, Cursor, Raw};
 use crate::schema::FieldId;
@@ -8,12 +7,7 @@ use crate::schema::FieldId;
 impl<'a> Cursor<'a> {
     /// The field of a struct, matched by name, so that one version's view reads any other's nodes.
     pub fn field_of(self, field: FieldId) -> Self {
-        let holder = self.id();
-        let place = match self.document.find_field(holder, field.get().name) {
-            Some(id) => Place::of(id),
-            None => Place::missing(holder, self.document.node(holder).revision, field),
-        };
-        Self { place, ..self }
+        Self { place: self.document.find_field(self.id(), field), ..self }
     }
 
     /// A missing field gets its node here.
@@ -170,7 +164,7 @@ impl<'a> Cursor<'a> {
     /// For decoding: takes an entry back as a field. True if it replaces an earlier one.
     pub fn adopt_as_field(self, entry: Self, field: FieldId) -> bool {
         let name = field.get().name;
-        let earlier = self.document.find_field(self.id(), name);
+        let earlier = self.document.find_field(self.id(), field).node();
         if let Some(earlier) = earlier {
             self.retain_children(&mut |child| child.id() != earlier);
         }

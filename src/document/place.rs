@@ -33,6 +33,11 @@ impl Place {
         self.0 as NodeId
     }
 
+    #[inline(always)]
+    pub fn node(self) -> Option<NodeId> {
+        (self.0 < MISSING).then_some(self.id())
+    }
+
     /// The field that was missing when the cursor was made.
     #[inline(always)]
     pub fn missing_field(self) -> Option<FieldId> {

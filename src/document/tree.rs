@@ -33,7 +33,7 @@ pub(super) struct Text {
 
 const ADDED: u32 = u32::MAX;
 /// Enough for a usual workload, and within the one page that a new wasm instance's heap has.
-const TYPICAL_NODES: usize = 512;
+const TYPICAL_NODES: usize = 448;
 
 #[derive(Clone, Copy)]
 pub(super) enum Value {
@@ -71,7 +71,7 @@ pub(super) struct Node {
     pub last: NodeId,
     pub next: NodeId,
     /// The `NameId::bit` of each field that was ever a child, so that a miss seldom needs a scan.
-    field_bits: u32,
+    field_bits: u64,
     /// How many fields were linked in. It tells a `Place` that a missing field may now be there.
     pub revision: u16,
     pub key_span: Span,
@@ -106,7 +106,7 @@ pub(crate) struct Document {
     parsed: String,
     added: FrozenVec<Box<str>>,
     /// Whether no map has a key twice, so that a search may stop at the first match.
-    pub(super) has_unique_keys: bool,
+    pub has_unique_keys: bool,
 }
 
 impl Document {
@@ -211,17 +211,20 @@ impl Document {
     }
 
     #[inline(always)]
-    pub(super) fn find_field(&self, parent: NodeId, name: NameId) -> Option<NodeId> {
-        let nodes = self.nodes.borrow();
-        let holder = nodes.get(parent as usize)?;
-        let mut id = if holder.field_bits & name.bit() == 0 { NO_NODE } else { holder.first };
-        loop {
-            let node = nodes.get(id as usize)?;
-            if matches!(node.key, Key::Field(found) if found == name) {
-                return Some(id);
+    #[expect(clippy::indexing_slicing, reason = "ids come only from `append`")]
+    pub(super) fn find_field(&self, parent: NodeId, field: FieldId) -> Place {
+        let (nodes, name) = (&*self.nodes.borrow(), field.get().name);
+        let holder = &nodes[parent as usize];
+        if holder.field_bits & name.bit() != 0 {
+            let mut id = holder.first;
+            while let Some(node) = nodes.get(id as usize) {
+                if matches!(node.key, Key::Field(found) if found == name) {
+                    return Place::of(id);
+                }
+                id = node.next;
             }
-            id = node.next;
         }
+        Place::missing(parent, holder.revision, field)
     }
 
     /// Keeps text while parsing, when no cursor exists yet.

@@ -47,7 +47,7 @@ impl<'t> Locator<'t> {
     pub fn position(&mut self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let passed = self.between(self.offset.min(offset), self.offset.max(offset));
-        let lines = passed.bytes().filter(|&byte| byte == b'\n').count();
+        let lines = memchr::memchr_iter(b'\n', passed.as_bytes()).count();
         let step = |from: usize, by| if offset < self.offset { from - by } else { from + by };
         let column = match lines {
             0 => step(self.at.column, passed.chars().count()),

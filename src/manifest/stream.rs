@@ -28,7 +28,8 @@ pub(crate) fn read(text: &str, each: &mut dyn FnMut(Entry)) {
 
 /// The lines that start with `---`, each with its line break.
 fn separators(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let later = text.match_indices("\n---").map(|(line_break, _)| line_break + 1);
+    let later =
+        memchr::memmem::find_iter(text.as_bytes(), "\n---").map(|line_break| line_break + 1);
     text.starts_with(SEPARATOR).then_some(0).into_iter().chain(later).map(|start| {
         let line = slice(text, &(start..text.len())).split_inclusive('\n').next();
         start..start + line.map_or(0, str::len)

@@ -55,12 +55,14 @@ pub(crate) fn stray(entry: Cursor, message: impl Display, check: &mut Check) {
 }
 
 fn decode_field(value: Cursor, field: FieldId, check: &mut Check) {
-    match (field.get().holder, value.raw()) {
-        (_, Raw::Null) => value.clear(),
-        (Holder::Plain | Holder::Pointer, _) => decode_item(value, field.get().item, check),
-        (Holder::List, _) => decode_list(value, field, check),
-        (Holder::Map | Holder::MapOfLists, Raw::Map) => decode_map(value, field, check),
-        (Holder::Map | Holder::MapOfLists, _) => mismatch(value, "a map of keys to values", check),
+    match field.get().holder {
+        _ if value.is_null() => value.clear(),
+        Holder::Plain | Holder::Pointer => decode_item(value, field.get().item, check),
+        Holder::List => decode_list(value, field, check),
+        Holder::Map | Holder::MapOfLists if value.raw() == Raw::Map => {
+            decode_map(value, field, check)
+        }
+        Holder::Map | Holder::MapOfLists => mismatch(value, "a map of keys to values", check),
     }
 }
 
@@ -77,9 +79,10 @@ fn decode_list(list: Cursor, field: FieldId, check: &mut Check) {
 }
 
 fn decode_map(map: Cursor, field: FieldId, check: &mut Check) {
-    let mut seen = BTreeMap::new();
+    let mut seen = (!map.document().has_unique_keys).then(BTreeMap::new);
     for entry in map.children() {
-        if let Some(earlier) = seen.insert(entry.entry_key(), entry) {
+        if let Some(earlier) = seen.as_mut().and_then(|seen| seen.insert(entry.entry_key(), entry))
+        {
             stray(entry, DUPLICATE, check);
             earlier.clear();
         }

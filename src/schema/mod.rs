@@ -96,8 +96,8 @@ impl NameId {
     }
 
     /// The name's place in a set of names that may hold others too.
-    pub fn bit(self) -> u32 {
-        1 << (self.0 % 32)
+    pub fn bit(self) -> u64 {
+        1 << (self.0 % 64)
     }
 }
 

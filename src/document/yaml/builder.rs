@@ -129,7 +129,9 @@ impl<'s> Builder<'s> {
             (node.value, node.value_span, node.written) = (value, span, true);
         });
         self.in_flow = in_flow;
-        self.anchors.extend(anchor.map(|anchor| (anchor, id)));
+        if let Some(anchor) = anchor {
+            self.anchors.insert(anchor, id);
+        }
         Ok(())
     }
 
