@@ -193,3 +193,30 @@ impl<'a> Cursor<'a> {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::document::{Document, Raw};
+    use crate::generated::views::core_v1::{Pod, PodSpec};
+
+    #[test]
+    fn a_missing_field_has_a_path_but_takes_no_node() {
+        let document = Document::new();
+        let spec = document.root().field_of(Pod::SPEC);
+        assert_eq!((spec.raw(), spec.location().to_string()), (Raw::Unset, "spec".into()));
+        spec.clear();
+        assert_eq!(document.node_count(), 1);
+    }
+
+    #[test]
+    fn a_cursor_to_a_missing_field_sees_what_another_writes() {
+        let document = Document::new();
+        let field = |id| document.root().field_of(Pod::SPEC).field_of(id);
+        let (early, other) = (field(PodSpec::HOSTNAME), field(PodSpec::SUBDOMAIN));
+        field(PodSpec::HOSTNAME).set_raw(Raw::Text("a"));
+        assert_eq!((early.text(), other.is_set()), ("a", false));
+        early.set_raw(Raw::Text("b"));
+        let json = serde_json::to_string(&document.root()).ok();
+        assert_eq!(json.as_deref(), Some(r#"{"spec":{"hostname":"b"}}"#));
+    }
+}

@@ -8,6 +8,7 @@ use crate::schema::FieldId;
 #[derive(Clone, Copy)]
 pub(super) struct Place(u64);
 
+/// Below this flag come 15 bits of the holder's revision, 16 of the field, and 32 of the node.
 const MISSING: u64 = 1 << 63;
 
 impl Place {

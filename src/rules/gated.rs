@@ -89,7 +89,9 @@ pub(crate) fn drop_disabled(
     let names = off.iter().fold(0, |bits, row| bits | row.field.get().name.bit());
     let is_named = |node: &Cursor| node.field_name().is_some_and(|name| names & name.bit() != 0);
     let closed_gate = |node: Cursor| gate_of(node, &off, |_| true);
-    if new.document().ever_held().filter(is_named).any(|node| closed_gate(node).is_some()) {
+    // An object may have many parts, and each must not cost a look at the whole.
+    let is_part = new.parent().is_some();
+    if is_part || new.document().ever_held().filter(is_named).any(|it| closed_gate(it).is_some()) {
         new.visit_descendants(&mut |node| {
             if let Some(gate) = Some(node).filter(is_named).and_then(closed_gate) {
                 check.drop_gated(node, gate);

@@ -72,6 +72,13 @@ fn order_and_lines_hold_through_many_files_and_blocks() {
 }
 
 #[test]
+fn a_folder_sorts_by_its_own_name_among_files() {
+    let names = ["a/z.yaml", "a-b.yaml", "a.yaml", "b/a/c.yaml", "b/a.yaml"];
+    let checked = run(project(&names.map(|name| (name, GOOD))), "check -o json .");
+    assert_eq!(checked.statuses(), names.map(|name| format!("{name} accepted")));
+}
+
+#[test]
 fn what_parses_is_what_kubectl_parses() {
     let pod = |args: &str| {
         object(
