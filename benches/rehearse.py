@@ -17,7 +17,7 @@ from typing import Any
 
 import yaml
 
-from measure import MAXRSS_UNIT, Row, duration
+from measure import Command, Row, duration, peak_memory
 
 Json = dict[str, Any]
 
@@ -136,16 +136,15 @@ def workload(number: int) -> Json:
     return {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": spec}
 
 
-def rehearse(program: str, snapshot: Path, manifests: Path) -> tuple[float, int]:
-    """CPU time, which other load disturbs least, and peak memory."""
-    command = [program, "rehearse", "--output=json", f"--state={snapshot}", str(manifests)]
+def cpu_time(command: Command) -> float:
+    """Other load disturbs it less than the time on the clock."""
     with tempfile.TemporaryFile() as output:
         _, _, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
         output.seek(0)
         outcomes = [step["ok"] for step in json.load(output)["steps"]]
     if outcomes != [number % 6 != 5 for number in range(WORKLOADS)]:
         raise RuntimeError("only the workloads that are too large should fail")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * MAXRSS_UNIT
+    return usage.ru_utime + usage.ru_stime
 
 
 def rows(program: str, scratch: Path) -> Iterator[Row]:
@@ -155,8 +154,10 @@ def rows(program: str, scratch: Path) -> Iterator[Row]:
         whole, tenth = scratch / f"whole.{form}", scratch / f"tenth.{form}"
         write_snapshot(whole, NODES)
         write_snapshot(tenth, NODES // 10)
-        runs = [[rehearse(program, it, manifests) for it in (whole, tenth)] for _ in range(ROUNDS)]
-        (time, memory), (base, _) = (sorted(own)[ROUNDS // 2] for own in zip(*runs, strict=True))
+        rehearse = [program, "rehearse", "--output=json", str(manifests), "--state"]
+        runs = [[cpu_time([*rehearse, it]) for it in (whole, tenth)] for _ in range(ROUNDS)]
+        time, base = (sorted(own)[ROUNDS // 2] for own in zip(*runs, strict=True))
+        memory = peak_memory(*rehearse, whole)
         what = f"rehearsal against {whole.stat().st_size / 1e6:.0f} MB of {form.upper()}"
         yield Row(f"{what}: memory", f"{memory >> 20} MiB", "under 2 GiB", memory < MOST_BYTES)
         figure = f"{time / base:.1f} times a tenth's: {duration(time)} against {duration(base)}"
