@@ -106,7 +106,7 @@ pub(crate) struct Document {
     parsed: String,
     added: FrozenVec<Box<str>>,
     /// Whether no map has a key twice, so that a search may stop at the first match.
-    pub has_unique_keys: bool,
+    pub(super) has_unique_keys: bool,
 }
 
 impl Document {

@@ -73,9 +73,7 @@ pub(crate) fn dns_subdomain(text: &str) -> Result<(), String> {
         "lowercase letters, digits, '-' and '.'",
     )?;
     alphanumeric_ends(text)?;
-    let is_bad = |pair: &[u8]| matches!(pair, b".." | b".-" | b"-.");
-    let bad_at = text.as_bytes().windows(2).position(is_bad);
-    if let Some(pair) = bad_at.and_then(|at| text.get(at..at + 2)) {
+    if let Some(pair) = ["..", ".-", "-."].into_iter().find(|pair| text.contains(pair)) {
         return Err(format!("has {pair:?}; a dot needs a letter or digit on each side"));
     }
     max_length(text, 253)

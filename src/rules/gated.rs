@@ -86,6 +86,9 @@ pub(crate) fn drop_disabled(
         });
     }
     off.retain(|row| row.effect == Effect::Drop);
+    if off.is_empty() {
+        return;
+    }
     let names = off.iter().fold(0, |bits, row| bits | row.field.get().name.bit());
     let is_named = |node: &Cursor| node.field_name().is_some_and(|name| names & name.bit() != 0);
     let closed_gate = |node: Cursor| gate_of(node, &off, |_| true);

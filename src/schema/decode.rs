@@ -79,10 +79,9 @@ fn decode_list(list: Cursor, field: FieldId, check: &mut Check) {
 }
 
 fn decode_map(map: Cursor, field: FieldId, check: &mut Check) {
-    let mut seen = (!map.document().has_unique_keys).then(BTreeMap::new);
+    let mut seen = BTreeMap::new();
     for entry in map.children() {
-        if let Some(earlier) = seen.as_mut().and_then(|seen| seen.insert(entry.entry_key(), entry))
-        {
+        if let Some(earlier) = seen.insert(entry.entry_key(), entry) {
             stray(entry, DUPLICATE, check);
             earlier.clear();
         }

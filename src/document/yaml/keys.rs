@@ -12,7 +12,7 @@ const SMALL_MAP: usize = 12;
 
 /// Removes the entries that a later one replaces. `merged` are those that came from a `<<`, in order.
 pub(super) fn settle(map: Cursor, merged: &[NodeId], losses: &mut Vec<Remark>) {
-    if has_distinct_lengths(map) || is_small_and_distinct(map) {
+    if is_small_and_distinct(map) {
         return;
     }
     let is_merged = |entry: Cursor| merged.binary_search(&entry.id()).is_ok();
@@ -29,14 +29,6 @@ pub(super) fn settle(map: Cursor, merged: &[NodeId], losses: &mut Vec<Remark>) {
     map.retain_children(&mut |entry| {
         last.get(entry.entry_key()).is_some_and(|kept| kept.id() == entry.id())
     });
-}
-
-fn has_distinct_lengths(map: Cursor) -> bool {
-    let add = |seen: u64, entry: Cursor| {
-        let bit = 1 << (map.document.key_len(entry.node().key) % 64);
-        (seen & bit == 0).then_some(seen | bit)
-    };
-    map.children().try_fold(0, add).is_some()
 }
 
 fn is_small_and_distinct(map: Cursor) -> bool {

@@ -66,7 +66,7 @@ impl<'i> Blocks<'i> {
             let mut fresh = bytes.get(searched..).unwrap_or_default().windows(SEPARATOR.len());
             if let Some(line_break) = fresh.rposition(|window| window == SEPARATOR) {
                 self.pending = bytes.split_off(searched + line_break + 1);
-                self.line += bytes.iter().filter(|&&byte| byte == b'\n').count();
+                self.line += memchr::memchr_iter(b'\n', &bytes).count();
                 (self.reader, self.is_finished) = (Some(reader), false);
                 return Ok(Block { bytes: bytes.into(), first_line });
             }
