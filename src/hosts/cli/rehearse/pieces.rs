@@ -172,7 +172,7 @@ impl Cutter {
             self.text.get(self.start..end).unwrap_or_default(),
             std::mem::take(&mut self.reopening),
         );
-        let breaks = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count();
+        let breaks = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
         let first_line = (self.lines + 1).saturating_sub(breaks(&reopening));
         self.pieces.push(Piece { text: [&reopening, own, closing].concat(), first_line });
         (self.start, self.lines) = (end, self.lines + breaks(own));
