@@ -14,7 +14,7 @@ BENCH_CASES ?= $(firstword $(wildcard ../shared/cases/public.jsonl.gz) conforman
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/fuzz_targets/*.rs)))
 FUZZ_SECONDS ?= 600
 
-SOURCES := build.rs Cargo.toml Cargo.lock $(shell find src -type f)
+SOURCES := Cargo.toml Cargo.lock $(shell find src -type f)
 RUNNER := cargo run --quiet --locked --package kubeverdict-runner --
 WASM := --locked --target wasm32-unknown-unknown --target-dir target/wasm --no-default-features
 BUILT := target/wasm/wasm32-unknown-unknown

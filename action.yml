@@ -23,7 +23,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find build.rs Cargo.toml Cargo.lock src -type f | sort | xargs cat | git hash-object --stdin)
+        hash=$(find Cargo.toml Cargo.lock src -type f | sort | xargs cat | git hash-object --stdin)
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
 
     - id: cache

@@ -73,12 +73,11 @@ jobs:
       BINARY: kubeverdict${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v4
-      - name: Get a C compiler for the allocator, and link at a fixed address for a quicker start
+      - name: Get a C compiler for the allocator
         if: endsWith(matrix.target, '-musl')
         run: |
           sudo apt-get update
           sudo apt-get install --yes musl-tools
-          echo "RUSTFLAGS=-C relocation-model=static" >>"$GITHUB_ENV"
       - run: |
           rustup target add "$TARGET"
           cargo build --locked --release --target "$TARGET"
