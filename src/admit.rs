@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::Check;
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, ObjectSource};
 use crate::custom::Definitions;
 use crate::document::{Cursor, Raw};
 use crate::formats::names;
@@ -13,20 +13,25 @@ use crate::generated::views::core_v1::Pod;
 use crate::generated::views::meta_v1::ObjectMeta;
 use crate::report::{Finding, Reason, Report};
 use crate::rules::{self, Stages, gated, meta};
-use crate::schema::{Resource, decode::decode, group_of};
+use crate::schema::{Resource, decode::decode, group_of, unknown_kind};
 use crate::view::At;
-use crate::{Object, Request};
+use crate::{Object, Request, secrecy};
 
 /// One server's whole answer. Leaves the request's objects as that server would hold them.
 pub(crate) fn judge(cluster: &Cluster, definitions: &Definitions, request: &Request) -> Report {
     let mut check = Check::new(cluster);
     let Some(object) = &request.object else { return conclude(check, Coverage::Unchecked, "") };
     let (old, subresource) = (request.old_object.as_ref(), &request.subresource);
-    let coverage = match definitions.admit(object, old, subresource, &mut check) {
-        true => Coverage::Checked,
-        false => run(object, old, subresource, &mut check),
-    };
-    conclude(check, coverage, object.kind())
+    let is_custom = definitions.admit(object, old, subresource, &mut check);
+    let coverage =
+        if is_custom { Coverage::Checked } else { run(object, old, subresource, &mut check) };
+    let is_unknown_kind = coverage == Coverage::Unchecked && !check.has_errors();
+    if is_unknown_kind && cluster.object_source == ObjectSource::Manifest {
+        unknown_kind::advise(object, definitions.kinds(), &mut check);
+    }
+    let mut report = Report { is_unknown_kind, ..conclude(check, coverage, object.kind()) };
+    secrecy::conceal(&mut report, &object.0, is_custom);
+    report
 }
 
 #[derive(PartialEq)]
@@ -88,11 +93,7 @@ fn served_resource(
         .into_iter()
         .filter(|(_, value)| value.is_empty())
     {
-        check.refuse(
-            root.entry_of(key),
-            Reason::BadRequest,
-            format_args!("an object must give its {key}, as a string"),
-        );
+        unknown_kind::refuse_missing(root, key, check);
     }
     if check.has_errors() {
         return None;
@@ -177,9 +178,11 @@ fn validate_metadata(object: Cursor, old: Option<Cursor>, check: &mut Check) {
 }
 
 fn conclude(check: Check, coverage: Coverage, kind: &str) -> Report {
-    let Check { cluster, mut errors, mut warnings, mut dropped, advice, complete } = check;
+    let Check { cluster, mut errors, mut warnings, mut dropped, mut advice, complete, .. } = check;
     // A refusal is certain, whatever else went unchecked.
     let checked = coverage == Coverage::Checked && complete || !errors.is_empty();
+    let lists = [&mut errors, &mut warnings, &mut dropped, &mut advice];
+    let omitted = lists.map(remove_unworded).iter().sum();
     remove_repeats(&mut errors);
     remove_repeats(&mut warnings);
     keep_outermost(&mut dropped);
@@ -198,9 +201,18 @@ fn conclude(check: Check, coverage: Coverage, kind: &str) -> Report {
         warnings,
         dropped,
         advice,
-        omitted: 0,
+        omitted,
+        is_unknown_kind: false,
         approximate: checked && !rules::is_verified(kind, cluster.release),
     }
+}
+
+/// Returns their count. They would take much memory, once for each target.
+fn remove_unworded(findings: &mut Vec<Finding>) -> usize {
+    let count = findings.len();
+    findings.retain(Finding::is_worded);
+    findings.shrink_to(2 * findings.len() + 4);
+    count - findings.len()
 }
 
 /// The server runs some rules twice, and says each thing once.
@@ -208,8 +220,7 @@ fn remove_repeats(findings: &mut Vec<Finding>) {
     if findings.len() > 1 {
         let mut seen = BTreeSet::new();
         findings.retain(|finding| {
-            !finding.is_worded()
-                || seen.insert((finding.field.clone(), finding.reason, finding.message.clone()))
+            seen.insert((finding.field.clone(), finding.reason, finding.message.clone()))
         });
     }
 }

@@ -54,6 +54,7 @@ mod report;
 mod request;
 mod rules;
 mod schema;
+mod secrecy;
 mod view;
 mod wording;
 

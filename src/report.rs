@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::document::Span;
+use crate::document::limits::MOST_FINDINGS;
 
 /// What the API server would say to a request.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,25 +31,45 @@ pub struct Report {
     /// schema and gates are then used with the nearest verified rules.
     #[serde(skip_serializing_if = "is_default")]
     pub approximate: bool,
+    /// Neither built in nor defined, as opposed to a kind of which some rule was left out.
+    #[serde(skip)]
+    pub(crate) is_unknown_kind: bool,
 }
-
-const MOST_FINDINGS: usize = 100;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
 impl Report {
+    #[cfg(feature = "cli")]
+    pub(crate) fn accepted() -> Self {
+        let (errors, warnings, dropped, advice) = Default::default();
+        let (omitted, approximate, is_unknown_kind) = Default::default();
+        Self {
+            allowed: true,
+            checked: true,
+            errors,
+            warnings,
+            dropped,
+            advice,
+            omitted,
+            approximate,
+            is_unknown_kind,
+        }
+    }
+
     /// The last step, since whatever compares reports needs them whole.
     pub(crate) fn shortened(mut self) -> Self {
         for list in [&mut self.errors, &mut self.warnings, &mut self.dropped, &mut self.advice] {
             self.omitted += list.len().saturating_sub(MOST_FINDINGS);
             list.truncate(MOST_FINDINGS);
-            for finding in list.iter_mut().filter(|finding| !finding.is_worded()) {
-                finding.message = "one of too many faults to describe; fix the others first".into();
-            }
         }
         self
+    }
+
+    pub(crate) fn findings_mut(&mut self) -> impl Iterator<Item = &mut Finding> {
+        let lists = [&mut self.errors, &mut self.warnings, &mut self.dropped, &mut self.advice];
+        lists.into_iter().flatten()
     }
 }
 

@@ -62,7 +62,7 @@ fn settings(arguments: &Arguments, policy: &Policy) -> Result<Value> {
 fn print(out: &mut impl Write, object: &Object, reply: &Reply) -> io::Result<()> {
     match &reply.message {
         Some(message) if !reply.accepted => writeln!(out, "{}", message.replace('\n', "\n  "))?,
-        _ => writeln!(out, "{} {:?} is admitted", object.kind(), object.name())?,
+        _ => writeln!(out, "{} {:?} is admitted", object.kind().escape_debug(), object.name())?,
     }
     reply.warnings.iter().flatten().try_for_each(|warning| writeln!(out, "  warning: {warning}"))
 }

@@ -10,11 +10,14 @@ pub(crate) use found::Found;
 
 use crate::cluster::{Cluster, Gate, Releases};
 use crate::document::Cursor;
+use crate::document::limits::MOST_FINDINGS;
 use crate::report::{Finding, Reason};
 
 /// Later findings of a sort are only counted, so they get neither a path nor a message. Far more are
 /// worded than shown, because the reports on an object and on its stored form are compared.
 const MOST_WORDED: usize = 10_000;
+/// The same for those that are not shown, once all findings together have taken this many bytes.
+const MOST_WORDED_BYTES: usize = 4 << 20;
 
 pub(crate) struct Check<'c> {
     pub cluster: &'c Cluster,
@@ -24,19 +27,23 @@ pub(crate) struct Check<'c> {
     pub advice: Vec<Finding>,
     /// False once some rule that the server has could not be applied.
     pub complete: bool,
+    worded_bytes: usize,
 }
 
 fn add<'f>(
     list: &'f mut Vec<Finding>,
+    bytes: &mut usize,
     at: Cursor,
     reason: Option<Reason>,
     message: &dyn Display,
 ) -> Found<'f> {
     let start = list.len();
-    let (field, message) = match start {
-        ..MOST_WORDED => (at.location().to_string(), message.to_string()),
-        _ => Default::default(),
+    let is_worded = start < MOST_FINDINGS || start < MOST_WORDED && *bytes < MOST_WORDED_BYTES;
+    let (field, message) = match is_worded {
+        true => (at.location().to_string(), message.to_string()),
+        false => Default::default(),
     };
+    *bytes += field.len() + message.len();
     list.push(Finding { reason, ..Finding::new(field, message, at.span()) });
     Found::since(start, list)
 }
@@ -60,6 +67,7 @@ impl<'c> Check<'c> {
             dropped: Vec::new(),
             advice: Vec::new(),
             complete: true,
+            worded_bytes: 0,
         }
     }
 
@@ -82,7 +90,7 @@ impl<'c> Check<'c> {
         reason: Reason,
         message: impl Display,
     ) -> Found<'_> {
-        add(&mut self.errors, at.into(), Some(reason), &message)
+        add(&mut self.errors, &mut self.worded_bytes, at.into(), Some(reason), &message)
     }
 
     reasons! {
@@ -108,13 +116,13 @@ impl<'c> Check<'c> {
     /// One of the server's own warnings.
     #[inline]
     pub fn warn<'a>(&mut self, at: impl Into<Cursor<'a>>, message: impl Display) -> Found<'_> {
-        add(&mut self.warnings, at.into(), None, &message)
+        add(&mut self.warnings, &mut self.worded_bytes, at.into(), None, &message)
     }
 
     /// Something worth knowing, of which the server says nothing.
     #[inline]
     pub fn advise<'a>(&mut self, at: impl Into<Cursor<'a>>, message: impl Display) -> Found<'_> {
-        add(&mut self.advice, at.into(), None, &message)
+        add(&mut self.advice, &mut self.worded_bytes, at.into(), None, &message)
     }
 
     /// Says why a rule was not applied. Unless it is refused anyway, the object is then unchecked.
@@ -140,7 +148,7 @@ impl<'c> Check<'c> {
 
     fn lose(&mut self, at: Cursor, gate: Option<&'static str>, why: &dyn Display) {
         if at.is_written() && at.is_set() {
-            let found = add(&mut self.dropped, at, None, why).at_key(at);
+            let found = add(&mut self.dropped, &mut self.worded_bytes, at, None, why).at_key(at);
             found.reported_as(format_args!("{:#}", at.location())).behind(gate);
         }
         at.clear();

@@ -26,6 +26,8 @@ const CLUSTER_KEYS: [&str; 9] = [
 const DEFINITIONS: &str = "customResourceDefinitions";
 const TARGETS: &str = "targets";
 const ENFORCEMENT: &str = "enforcement";
+/// Each object is judged once for each.
+const MOST_TARGETS: usize = 1000;
 
 type Entries = Map<String, Value>;
 
@@ -139,6 +141,9 @@ fn targets(value: &Value, shared: &Entries, source: ObjectSource) -> Result<Vec<
             definitions: read_key(own, DEFINITIONS, Definitions::from_setting)?,
         })
     };
+    if named.len() > MOST_TARGETS {
+        return Err(format!("there are more than the limit of {MOST_TARGETS}"));
+    }
     let mut targets: Vec<Target> = Vec::new();
     for (name, own) in named {
         if name.is_empty() || name.contains(char::is_control) {
@@ -277,8 +282,14 @@ fn port_range(value: &Value) -> Result<RangeInclusive<i64>, String> {
         }
         _ => port(text).zip(port(text)),
     };
-    let valid = bounds.filter(|(first, last)| first <= last && *last <= 65535);
-    valid
-        .map(|(first, last)| first..=last)
-        .ok_or_else(|| "must be a range of ports like \"30000-32767\"".into())
+    match bounds {
+        Some((first, last)) if first > last => {
+            Err(format!("{} ends before it starts; write {last}-{first}", quoted(text)))
+        }
+        Some((first, last @ ..=65535)) => Ok(first..=last),
+        _ => Err(format!(
+            "{} is not a range of ports up to 65535, such as \"30000-32767\"",
+            quoted(value.as_str().unwrap_or(&value.to_string()))
+        )),
+    }
 }

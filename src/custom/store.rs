@@ -73,6 +73,11 @@ impl Definitions {
         );
     }
 
+    /// The group and kind of each.
+    pub fn kinds(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.keys().map(|(group, kind)| (group.as_str(), kind.as_str()))
+    }
+
     /// Runs the stages of a custom resource. False if no definition has its kind.
     pub fn admit(
         &self,

@@ -235,6 +235,30 @@ impl<'a> Cursor<'a> {
         if is_scalar && !node.value_span.is_empty() { node.value_span } else { self.key_span() }
     }
 
+    /// Empty if the node has no key in the source.
+    pub fn own_key_span(self) -> Span {
+        self.node().key_span
+    }
+
+    /// Empty for a block of text, and in JSON for all but a string without escapes.
+    pub fn own_value_span(self) -> Span {
+        self.node().value_span
+    }
+
+    pub fn is_block_text(self) -> bool {
+        matches!(self.value(), Value::Text(_)) && self.own_value_span().is_empty()
+    }
+
+    /// The same for a scalar and its aliases, and for no others.
+    pub fn origin(self) -> (u32, usize) {
+        (self.own_value_span().start, self.text().as_ptr().addr())
+    }
+
+    /// The node's place in `Document::ever_held`.
+    pub fn number(self) -> usize {
+        self.id() as usize
+    }
+
     pub fn key_span(self) -> Span {
         let node = self.node();
         let own = [node.key_span, node.value_span].into_iter().find(|span| !span.is_empty());

@@ -5,6 +5,9 @@ use std::fmt;
 pub(crate) const LARGEST_OBJECT: usize = 16 << 20;
 #[cfg(feature = "yaml")]
 pub(crate) const LARGEST_LIST: usize = 64 << 20;
+/// Each gets a verdict, which takes far more memory than the three bytes of `{},`.
+#[cfg(feature = "yaml")]
+pub(crate) const MOST_ITEMS: usize = 200_000;
 /// The stages recurse, and a wasm module has little stack.
 pub(super) const DEEPEST_NESTING: usize = 125;
 /// A node takes far more memory than the two bytes of `0,`.
@@ -15,6 +18,14 @@ pub(crate) const MOST_LISTED_MAPS: usize = 200_000;
 pub(super) const LARGEST_EXPANSION: usize = 4 << 20;
 /// Each finding below a key repeats it.
 pub(super) const LONGEST_KEY_IN_PATH: usize = 1024;
+/// Each item of a List, and each finding, may repeat a kind, a name or a template's path.
+#[cfg(feature = "yaml")]
+pub(crate) const LONGEST_NAME_SHOWN: usize = 1024;
+/// Of each severity, in one object.
+pub(crate) const MOST_FINDINGS: usize = 100;
+/// Past these in one text, an object shows only its first finding of each severity.
+#[cfg(feature = "yaml")]
+pub(crate) const MOST_DESCRIBED: usize = 10_000;
 
 /// The limit that an input is past.
 #[derive(Clone, Copy)]
@@ -22,6 +33,8 @@ pub(crate) enum Limit {
     ObjectSize,
     #[cfg(feature = "yaml")]
     ListSize,
+    #[cfg(feature = "yaml")]
+    Items,
     Nesting,
     Values,
     ListedMaps,
@@ -35,6 +48,8 @@ impl fmt::Display for Limit {
             Self::ObjectSize => ("the object is larger than", LARGEST_OBJECT >> 20, "MiB"),
             #[cfg(feature = "yaml")]
             Self::ListSize => ("the List is larger than", LARGEST_LIST >> 20, "MiB"),
+            #[cfg(feature = "yaml")]
+            Self::Items => ("the List holds more than", MOST_ITEMS, "items"),
             Self::Nesting => ("the nesting is deeper than", DEEPEST_NESTING, "levels"),
             Self::Values => ("the document holds more than", MOST_VALUES as usize, "values"),
             Self::ListedMaps => ("the object's lists hold more than", MOST_LISTED_MAPS, "maps"),

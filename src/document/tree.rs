@@ -107,6 +107,7 @@ pub(crate) struct Document {
     added: FrozenVec<Box<str>>,
     /// Whether no map has a key twice, so that a search may stop at the first match.
     pub(super) has_unique_keys: bool,
+    pub(super) has_aliases: bool,
 }
 
 impl Document {
@@ -122,6 +123,7 @@ impl Document {
             parsed: String::with_capacity(source_len),
             added: FrozenVec::new(),
             has_unique_keys: false,
+            has_aliases: false,
         };
         document.append(NO_NODE, Key::Root);
         document
@@ -129,6 +131,11 @@ impl Document {
 
     pub fn root(&self) -> Cursor<'_> {
         Cursor { document: self, place: Place::of(0) }
+    }
+
+    /// Whether its source, or that of its List, repeats anything through an alias.
+    pub fn has_aliases(&self) -> bool {
+        self.has_aliases
     }
 
     /// Every node, even those that were removed. Far quicker than a walk, and so a way to avoid one.

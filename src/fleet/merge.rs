@@ -23,8 +23,19 @@ pub(super) fn combine(mut answers: Vec<Answer>) -> Option<Report> {
     let allowed = errors.is_empty();
     let checked = !allowed || answers.iter().all(|answer| answer.report.checked);
     let approximate = answers.iter().any(|answer| answer.report.approximate);
-    let last = answers.pop()?.report;
-    Some(Report { allowed, checked, errors, warnings, dropped, advice, approximate, ..last })
+    let is_unknown_kind = answers.iter().any(|answer| answer.report.is_unknown_kind);
+    let omitted = answers.iter().map(|answer| answer.report.omitted).max()?;
+    Some(Report {
+        allowed,
+        checked,
+        errors,
+        warnings,
+        dropped,
+        advice,
+        omitted,
+        approximate,
+        is_unknown_kind,
+    })
 }
 
 /// A finding, and the releases that its message names in turn.

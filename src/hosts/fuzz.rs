@@ -74,9 +74,6 @@ pub fn pipeline(text: &str) {
         let verdicts = manifest::examine(text, 1, true, &judge);
         for diagnostic in verdicts.iter().flat_map(|verdict| &verdict.diagnostics) {
             assert!(diagnostic.place.start.line <= text.lines().count());
-            if let Some(excerpt) = &diagnostic.place.excerpt {
-                assert!(excerpt.line.get(excerpt.marked.clone()).is_some());
-            }
         }
     }
 }

@@ -4,6 +4,7 @@
 pub mod cli;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
+mod inert;
 mod payload;
 pub mod policy;
 #[cfg(feature = "web")]

@@ -15,6 +15,7 @@ pub(crate) enum Foreign {
     Encrypted,
     ToolConfiguration,
     KustomizeInput,
+    LinkToFolder,
 }
 
 /// Groups whose objects configure a tool, with their subgroups.
@@ -74,24 +75,67 @@ fn configures_a_tool(object: &Object) -> bool {
         || !matches!(local, "" | "false")
 }
 
-/// A manifest may hold templates in its strings, so the marks must be where parsing failed, or
-/// start a line.
+/// A manifest may hold templates in its strings and comments, so a mark must start a line, or stand
+/// bare in the line where parsing failed, or enclose the very place.
 fn is_template(source: &str, failed_at: usize) -> bool {
-    let mut end = 0;
-    source.split_inclusive('\n').any(|line| {
-        let start = end;
-        end += line.len();
-        let has_failed = (start..end).contains(&failed_at);
-        ["{{", "{%"].iter().any(|mark| line.starts_with(mark) || has_failed && line.contains(mark))
-    })
+    let (before, after) = source.split_at(source.floor_char_boundary(failed_at));
+    let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+    let ((_, rest), (_, passed)) = (source.split_at(line_start), before.split_at(line_start));
+    let is_enclosed = [("{{", "}}"), ("{%", "%}")].iter().any(|(opening, closing)| {
+        passed.rfind(opening) > passed.rfind(closing)
+            && passed.rfind(opening).is_some_and(|at| opens_template(rest.split_at(at).1))
+            && after.lines().next().is_some_and(|line| line.contains(closing))
+    });
+    let mut line_starts = [0].into_iter().chain(source.match_indices('\n').map(|(at, _)| at + 1));
+    is_enclosed
+        || has_bare_mark(rest)
+        || line_starts.any(|at| opens_template(source.split_at(at).1))
 }
 
-/// A list, such as a playbook or a JSON patch, may mention objects without being one.
+/// In the first line of `text`, outside quotes and comments.
+fn has_bare_mark(text: &str) -> bool {
+    let (mut quote, mut previous) = (None, ' ');
+    for (at, character) in text.char_indices() {
+        match (quote, character) {
+            (_, '\n') => break,
+            (Some('"'), '"') if previous == '\\' => {}
+            (Some(open), _) if open == character => quote = None,
+            (None, '"' | '\'') if !previous.is_alphanumeric() => quote = Some(character),
+            (None, '#') if previous == ' ' => break,
+            (None, '{') if opens_template(text.split_at(at).1) => return true,
+            _ => {}
+        }
+        previous = character;
+    }
+    false
+}
+
+/// Not so a brace too many in JSON, as in `{{"name": …`.
+fn opens_template(text: &str) -> bool {
+    let is_json = |inside: &str| {
+        let key = inside.trim_start().strip_prefix('"').and_then(|rest| rest.split_once('"'));
+        key.is_some_and(|(_, rest)| rest.starts_with(':'))
+    };
+    text.starts_with("{%") || text.strip_prefix("{{").is_some_and(|inside| !is_json(inside))
+}
+
+/// A list, such as a playbook or a JSON patch, may mention objects deep inside without being one.
 fn resembles_manifest(source: &str) -> bool {
-    let mut lines = source.lines().map(str::trim_start).filter(|line| !line.is_empty());
-    let is_list =
-        lines.find(|line| !line.starts_with('#')).is_some_and(|line| line.starts_with(['-', '[']));
-    !is_list && IDENTITY_KEYS.iter().filter(|key| source.contains(**key)).count() >= 2
+    // UTF-16 without a byte order mark has one beside each letter.
+    let source = source.replace(['\0', '\u{fffd}'], "");
+    let lines =
+        source.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
+    let first = lines.clone().next().unwrap_or_default().trim();
+    let is_list = first == "-" || first.starts_with("- ") || first.starts_with('[');
+    let unindented = |line| str::trim_start_matches(line, [' ', '-', '[', '{']);
+    let depth = |line| str::len(line) - unindented(line).len();
+    let outermost = lines.clone().filter(|line| line.contains(':')).map(depth).min();
+    let own_lines = lines.filter(|line| Some(depth(line)) == outermost).map(unindented);
+    let has_key = |key: &&str| match is_list {
+        true => own_lines.clone().any(|line| line.trim_start_matches('"').starts_with(key)),
+        false => source.contains(key),
+    };
+    IDENTITY_KEYS.into_iter().filter(has_key).count() >= 2
 }
 
 impl fmt::Display for Foreign {
@@ -102,6 +146,7 @@ impl fmt::Display for Foreign {
             Self::Encrypted => "it is encrypted with SOPS; check what it decrypts to",
             Self::ToolConfiguration => "it configures a tool",
             Self::KustomizeInput => "it is an input of kustomize; check what that builds",
+            Self::LinkToFolder => "it is a link to a folder; name it to have it checked",
         })
     }
 }

@@ -4,17 +4,21 @@ use std::ops::Range;
 
 use super::{Content, Entry, Remark};
 use crate::Object;
+use crate::document::limits::{LONGEST_NAME_SHOWN, Limit, MOST_ITEMS};
 use crate::document::yaml::Parsed;
 use crate::document::{Cursor, Raw};
 use crate::wording::quoted;
 
 pub(super) fn flatten(parsed: Parsed, document: Range<usize>, each: &mut dyn FnMut(Entry)) {
     let (whole, mut losses) = (Object(parsed.document), parsed.losses);
-    let mut emit = |content, losses| each(Entry { document: document.clone(), content, losses });
     let root = whole.0.root();
     // To kubectl, this key makes a List of any kind.
     let has_identity = !whole.kind().is_empty() && !whole.api_version().is_empty();
-    let items = match (root.raw(), root.child("items").filter(|_| has_identity)) {
+    let items = root.child("items").filter(|_| has_identity);
+    let is_item = items.is_some();
+    let mut emit =
+        |content, losses| each(Entry { document: document.clone(), content, is_item, losses });
+    let items = match (root.raw(), items) {
         (Raw::Unset | Raw::Null, _) => return emit(Content::Nothing, losses),
         (Raw::Map, None) => return emit(Content::Object(whole), losses),
         (Raw::Map, Some(items)) => items,
@@ -23,6 +27,9 @@ pub(super) fn flatten(parsed: Parsed, document: Range<usize>, each: &mut dyn FnM
     if !matches!(items.raw(), Raw::List | Raw::Null) {
         let message = "kubectl takes whatever has \"items\" for a List, so they must be a list";
         return emit(Content::Broken(Remark::new(items.key_span(), message)), losses);
+    }
+    if items.item_count() > MOST_ITEMS {
+        return emit(Content::Broken(Remark::new(items.key_span(), Limit::Items)), Vec::new());
     }
     if !whole.kind().ends_with("List") {
         let message = format!(
@@ -33,6 +40,8 @@ pub(super) fn flatten(parsed: Parsed, document: Range<usize>, each: &mut dyn FnM
     }
     // Each loss goes with the item in which it stands.
     losses.sort_by_key(|loss| std::cmp::Reverse(loss.span.start));
+    let implied = [whole.api_version(), whole.kind().strip_suffix("List").unwrap_or(whole.kind())]
+        .map(|text| text.split_at(text.floor_char_boundary(LONGEST_NAME_SHOWN)).0);
     let mut items = items.children().peekable();
     if items.peek().is_none() {
         return emit(Content::Nothing, losses);
@@ -40,11 +49,12 @@ pub(super) fn flatten(parsed: Parsed, document: Range<usize>, each: &mut dyn FnM
     while let Some(item) = items.next() {
         let end = items.peek().map_or(u32::MAX, |next| next.span().start);
         let own = std::iter::from_fn(|| losses.pop_if(|loss| loss.span.start < end)).collect();
-        emit(list_item(item, &whole), own);
+        emit(list_item(item, implied), own);
     }
 }
 
-fn list_item(item: Cursor, list: &Object) -> Content {
+/// An item that names neither takes its List's `apiVersion` and kind.
+fn list_item(item: Cursor, [api_version, kind]: [&str; 2]) -> Content {
     if item.raw() != Raw::Map {
         return not_an_object(item);
     }
@@ -53,9 +63,8 @@ fn list_item(item: Cursor, list: &Object) -> Content {
         return Content::Broken(Remark::new(nested.key_span(), message));
     }
     let object = Object(item.detach());
-    let kind = list.kind().strip_suffix("List").unwrap_or(list.kind());
     if object.kind().is_empty() && object.api_version().is_empty() && !kind.is_empty() {
-        object.0.root().entry_of("apiVersion").set_raw(Raw::Text(list.api_version()));
+        object.0.root().entry_of("apiVersion").set_raw(Raw::Text(api_version));
         object.0.root().entry_of("kind").set_raw(Raw::Text(kind));
     }
     Content::Object(object)

@@ -1,22 +1,27 @@
 //! Text into objects, as kubectl reads it, and findings back into places in that text.
 //! A broken document does not hide the others.
 
+mod disclosure;
+mod examine;
 mod foreign;
 mod lists;
 pub(crate) mod pairing;
 mod pasted;
 mod place;
-mod secrets;
 mod stream;
 mod verdict;
 
 use std::ops::Range;
 
+pub(crate) use disclosure::Excerpt;
+#[cfg(feature = "cli")]
+pub(crate) use disclosure::withheld_in;
+pub(crate) use examine::examine;
 pub(crate) use foreign::Foreign;
 use place::Locator;
 pub(crate) use place::Place;
 pub(crate) use stream::read;
-pub(crate) use verdict::{Diagnostic, Identity, Status, examine};
+pub(crate) use verdict::{Diagnostic, Identity, Status};
 #[cfg(feature = "cli")]
 pub(crate) use verdict::{Severity, Verdict};
 
@@ -28,6 +33,8 @@ pub(crate) struct Entry {
     /// The bytes of its document. Every span counts from their start.
     pub document: Range<usize>,
     pub content: Content,
+    /// Whether the document is a List, of which this is an item or the lack of any.
+    pub is_item: bool,
     /// What kubectl reads past without a word.
     pub losses: Vec<Remark>,
 }
@@ -47,7 +54,10 @@ impl Entry {
 
     /// Why this is not a manifest, if it is not. `text` is what it was read from.
     pub fn foreign(&self, text: &str) -> Option<Foreign> {
-        Foreign::of(&self.content, text.get(self.document.clone())?)
+        match self.content {
+            Content::Broken(_) if self.is_item => None,
+            _ => Foreign::of(&self.content, text.get(self.document.clone())?),
+        }
     }
 
     /// The line and cause, if the document is broken.
@@ -57,7 +67,7 @@ impl Entry {
     }
 
     pub fn with_line(&self, remark: &Remark, text: &str, first_line: usize) -> String {
-        let place = Locator::new(text, first_line).place(&self.document, remark.span);
+        let (place, _) = Locator::new(text, first_line).place(&self.document, remark.span);
         format!("line {}: {}", place.start.line, remark.message)
     }
 }

@@ -86,7 +86,7 @@ fn read_yaml(text: &str, document: Range<usize>, each: &mut dyn FnMut(Entry)) {
         return;
     }
     let each = &mut |mut entry: Entry| {
-        if let Content::Broken(flaw) = &mut entry.content {
+        if let (Content::Broken(flaw), false) = (&mut entry.content, entry.is_item) {
             pasted::explain(flaw, source);
         }
         each(entry);
@@ -112,5 +112,5 @@ fn past_size_limit(source: &str) -> Option<Remark> {
 }
 
 fn broken(document: Range<usize>, flaw: Remark) -> Entry {
-    Entry { document, content: Content::Broken(flaw), losses: Vec::new() }
+    Entry { document, content: Content::Broken(flaw), is_item: false, losses: Vec::new() }
 }

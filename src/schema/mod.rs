@@ -3,6 +3,7 @@
 pub(crate) mod decode;
 mod resource;
 mod unknown_field;
+pub(crate) mod unknown_kind;
 
 pub(crate) use resource::{Resource, group_of};
 
@@ -40,6 +41,12 @@ const fn mark(name: &str) -> u16 {
         [first, ..] => u16::from_be_bytes([name.len() as u8, *first]),
         [] => 0,
     }
+}
+
+/// Whether any type has a field of this name, or is named so.
+#[cfg(feature = "yaml")]
+pub(crate) fn is_field_name(name: &str) -> bool {
+    NAMES.binary_search(&name).is_ok()
 }
 
 /// How a field holds its item or items.

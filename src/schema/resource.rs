@@ -5,6 +5,19 @@ use crate::cluster::{Cluster, Release, Releases};
 use crate::generated::resources::RESOURCES;
 use crate::wording::{did_you_mean, quoted};
 
+/// Gone before the oldest release that the table knows, and still in many a tutorial.
+const REMOVED_IN_1_16: [(&str, &[&str]); 3] = [
+    ("apps/v1beta1", &["ControllerRevision", "Deployment", "StatefulSet"]),
+    (
+        "apps/v1beta2",
+        &["ControllerRevision", "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"],
+    ),
+    (
+        "extensions/v1beta1",
+        &["DaemonSet", "Deployment", "NetworkPolicy", "PodSecurityPolicy", "ReplicaSet"],
+    ),
+];
+
 /// One kind in one API version.
 pub(crate) struct Resource {
     pub kind: &'static str,
@@ -72,6 +85,9 @@ impl Resource {
                 )
             };
             return Some(format!("{api_version} {kind} {problem}{way_out}"));
+        }
+        if REMOVED_IN_1_16.iter().any(|(old, kinds)| *old == api_version && kinds.contains(&kind)) {
+            return Some(format!("{api_version} {kind} was removed in 1.16{way_out}"));
         }
         let is_built_in = !group.contains('.')
             || RESOURCES.iter().any(|resource| resource.api_version == api_version)

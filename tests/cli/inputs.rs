@@ -158,3 +158,97 @@ fn what_pasting_leaves_behind_is_named() {
     pipe("// exported\n{\"kind\": \"ConfigMap\"}", "check").says(1, "starts no comment");
     pipe(format!("{GOOD}---\n{BAD}").replace('\n', "\r"), "check").says(0, "these end in CR");
 }
+
+#[test]
+fn a_broken_manifest_in_a_folder_is_not_taken_for_other_data() {
+    let json = r#"{"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": "{{ .A }}" "b": "c"}}"#;
+    let broken = [
+        format!(" ---\n{GOOD}"),
+        format!("--\n{GOOD}"),
+        format!("----\n{GOOD}"),
+        format!("- a\n{GOOD}"),
+        format!("labels: {{}}\n---\n{GOOD}"),
+        format!("- {}", GOOD.trim().replace('\n', "\n  ")),
+        format!("{GOOD}data: {{a: '{{{{ .A }}}}' b}} # {{{{ .B }}}}"),
+        GOOD.chars().flat_map(|letter| [letter, '\0']).collect(),
+        json.into(),
+        format!("{{{json}"),
+    ];
+    for text in broken {
+        let checked = run(project(&[("app.yaml", &text)]), "check .");
+        assert_eq!(checked.status, 1, "{text}\n{}", checked.out);
+    }
+    let template = format!("{GOOD}data:\n  a: \"{{{{ include \"b\" . }}}}\"\n");
+    run(project(&[("app.yaml", &template)]), "check .").says(0, "1 non-manifest skipped");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_devices_and_pipes_are_named_and_never_waited_for() {
+    use std::os::unix::fs::symlink;
+
+    let with = |make: &dyn Fn(&std::path::Path)| {
+        let folder = project(&[("in/bad.yaml", BAD), ("other/good.yaml", GOOD)]);
+        make(&folder.path().join("in"));
+        run(&folder, "check -v in")
+    };
+    let linked = |target, name| with(&|folder| symlink(target, folder.join(name)).unwrap());
+    let piped = |name| {
+        let mkfifo = |folder: &std::path::Path| {
+            assert!(
+                std::process::Command::new("mkfifo")
+                    .arg(folder.join(name))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        };
+        with(&mkfifo)
+    };
+    linked("missing", "app.yaml").says(2, "app.yaml: is a link that leads to no file");
+    linked("../other", "more").says(1, "skipped: in/more:1: it is a link to a folder");
+    for run in [linked("/dev/zero", ".gitignore"), piped(".gitignore")] {
+        run.says(1, "1 refused");
+    }
+    for run in [linked("/dev/zero", "kustomization.yaml"), piped("kustomization.yaml")] {
+        run.says(2, "kustomization.yaml: is a device");
+        run.says(2, "1 refused");
+    }
+    pipe("", "check /dev/zero").says(2, "limit of 128 MiB");
+    pipe("", "check --settings /dev/zero").says(2, "limit of 67108864 bytes");
+}
+
+#[test]
+fn gitignore_files_count_from_the_repositorys_root_down() {
+    let files = [
+        (".gitignore", "*.yaml\n"),
+        ("repo/.git/HEAD", ""),
+        ("repo/.gitignore", "/app/built.yaml\n*.json\n"),
+        ("repo/app/.gitignore", "!kept.json\n"),
+        ("repo/app/built.yaml", BAD),
+        ("repo/app/kept.json", GOOD),
+        ("repo/app/left.json", BAD),
+        ("repo/app/own/.git", ""),
+        ("repo/app/own/a.json", GOOD),
+        ("repo/app/web.yaml", GOOD),
+    ];
+    let checked = run(project(&files).path().join("repo/app"), "check -o json .");
+    assert_eq!(
+        checked.statuses(),
+        ["kept.json accepted", "own/a.json accepted", "web.yaml accepted"]
+    );
+}
+
+#[test]
+fn input_that_would_change_the_verdict_must_be_readable() {
+    let empty_list = "apiVersion: v1\nkind: List\nitems: []\n";
+    let broken = format!("{GOOD}---\nkind: [\n");
+    let folder = project(&[("a", GOOD), ("empty", ""), ("list", empty_list), ("broken", &broken)]);
+    run(&folder, "check --old empty a").says(2, "empty: holds no objects");
+    run(&folder, "check --old broken a").says(2, "broken: line 6");
+    run(&folder, "check --crds broken a").says(2, "broken: line 6");
+    run(&folder, "check --old list a").says(0, "1 accepted");
+    run(&folder, "rehearse").says(2, "nothing was rehearsed");
+    run(&folder, "rehearse --state list empty").says(2, "nothing was rehearsed");
+    run(&folder, "rehearse --state empty a").says(2, "empty: is empty");
+}

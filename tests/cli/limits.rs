@@ -83,3 +83,14 @@ fn each_oversized_input_gets_its_answer() {
         run(&folder, &format!("check {file}")).says(status, words);
     }
 }
+
+#[test]
+fn a_list_has_a_limit_on_items_and_on_findings_described() {
+    let list =
+        |items: String| format!(r#"{{"apiVersion":"v1","kind":"List","items":[{items}{{}}]}}"#);
+    pipe(list("0,".repeat(200_000)), "check").says(1, "limit of 200000 items");
+    let checked = pipe(list("{},".repeat(5_000)), "check -o json").json();
+    let findings = |item: usize| checked["objects"][item]["findings"].as_array().unwrap().len();
+    assert_eq!((findings(4_999), findings(5_000)), (2, 1));
+    assert_eq!(checked["objects"][5_000]["omitted"], 1);
+}

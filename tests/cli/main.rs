@@ -8,8 +8,10 @@ mod inputs;
 mod known_answers;
 mod kubeconform;
 mod limits;
+mod messages;
 #[path = "../recorded/mod.rs"]
 mod recorded;
+mod secrets;
 mod settings;
 mod upgrades;
 

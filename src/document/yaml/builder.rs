@@ -28,6 +28,7 @@ pub(super) fn build(source: &str, repaired: &str) -> Result<Parsed, Remark> {
     };
     builder.root()?;
     builder.document.has_unique_keys = true;
+    builder.document.has_aliases = builder.expanded > 0;
     Ok(Parsed { document: builder.document, losses: builder.losses })
 }
 

@@ -55,7 +55,8 @@ pub(crate) fn parse_json(source: &str) -> Result<(Parsed, usize), Remark> {
 impl Cursor<'_> {
     /// A document of its own with a copy of this node, which must not be decoded yet.
     pub fn detach(self) -> Document {
-        let document = Document::new();
+        let mut document = Document::new();
+        document.has_aliases = self.document.has_aliases;
         document.root().copy_from(self);
         document.root().take_places(self);
         document.edit(0, |root| root.key_span = Span::default());

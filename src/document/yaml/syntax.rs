@@ -54,6 +54,10 @@ pub(super) fn explain(error: &ScanError) -> Remark {
         ErrorKind::UnknownQuotedScalarEscape => {
             "unknown escape between double quotes; double the backslash, or use single quotes"
         }
+        // The parser's own text names the character, which may be the first of a secret.
+        ErrorKind::UnexpectedCharacter { .. } => {
+            "a value cannot start with this character; put the value in quotes"
+        }
         other => return Remark::new(span, format!("invalid YAML: {other}")),
     };
     Remark::new(span, format!("invalid YAML: {cause}"))

@@ -4,7 +4,8 @@ use std::io::{self, BufRead, Write};
 
 use serde_json::json;
 
-use super::Outcome;
+use super::output::inert_json;
+use super::{Outcome, tell};
 use crate::hosts::payload::Payload;
 use crate::{Error, Report, Settings, admit};
 
@@ -26,12 +27,12 @@ pub(super) fn run() -> io::Result<Outcome> {
                 serde_json::to_string(&report)?
             }
             Err(error) => {
-                eprintln!("kubeverdict: line {number}: {error}");
+                tell(format_args!("line {number}: {error}"));
                 outcome = Outcome::CouldNotRun;
                 json!({"allowed": false, "checked": false, "error": error.to_string()}).to_string()
             }
         };
-        writeln!(out, "{answer}")?;
+        writeln!(out, "{}", inert_json(&answer))?;
     }
     Ok(outcome)
 }

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::{env, fs, io};
+use std::{env, io};
 
 use serde_json::{Map, Value, json};
 
 use super::about;
-use super::input::{self, Input};
+use super::input::{self, IfBroken, Input};
 use crate::cluster::Release;
+use crate::document::limits::LARGEST_LIST;
 use crate::schema::{Resource, group_of};
 use crate::{Object, Settings, manifest};
 
@@ -64,7 +65,7 @@ impl SettingsFlags {
         })?;
         for path in &self.crds {
             let mut found = false;
-            input::each_object(&input::gather_one(path)?, &mut |_, object| {
+            input::each_object(&input::gather_one(path)?, IfBroken::Fail, &mut |_, object| {
                 found |= define(&mut settings, &object);
             })?;
             if !found {
@@ -168,7 +169,7 @@ fn project_file() -> Option<PathBuf> {
 }
 
 fn read_file(path: &Path) -> io::Result<Map<String, Value>> {
-    let bytes = fs::read(path).map_err(|error| about(path, error))?;
+    let bytes = input::read_named(path, LARGEST_LIST)?;
     let documents = documents(&input::decode(&bytes)).map_err(|problem| about(path, problem))?;
     let is_policy = |object: &&Object| object.kind().ends_with("AdmissionPolicy");
     let is_ours = |policy: &&Object| policy.text_at(&["spec", "module"]).contains("kubeverdict");

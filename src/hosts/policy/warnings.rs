@@ -3,6 +3,8 @@
 //! It drops a warning that has a control character. Once a reply's warnings pass 4,096 characters
 //! it cuts each to 256, and drops those that still do not fit.
 
+use crate::hosts::inert::printable;
+
 const LONGEST: usize = 256;
 /// Leaves room for the count of the rest, and for the server's own warnings.
 const BUDGET: usize = 3072;
@@ -10,7 +12,7 @@ const BUDGET: usize = 3072;
 const KEPT_END: usize = 96;
 
 pub(super) fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    printable(&text.replace(char::is_control, " ")).into_owned()
 }
 
 /// The first lines that fit, and a count of the others and of those already `omitted`.

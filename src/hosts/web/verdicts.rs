@@ -116,7 +116,7 @@ fn to_js(object: &Object) -> JsValue {
     JSON::parse(&text).unwrap_or_default()
 }
 
-fn placed(Diagnostic { severity, finding, place }: Diagnostic) -> Placed {
+fn placed(Diagnostic { severity, finding, place, .. }: Diagnostic) -> Placed {
     let (line, column) = (place.start.line, place.start.column);
     Placed { severity: severity.name(), finding, line, column, end_column: place.end_column }
 }

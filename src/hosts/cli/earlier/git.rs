@@ -1,6 +1,6 @@
 //! Reads files as they were at a commit, with the `git` program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -23,8 +23,9 @@ pub(super) fn files_at(revision: &str, paths: &[PathBuf]) -> io::Result<Vec<Inpu
         let list = ["ls-tree", "-r", "-z", "--end-of-options", revision].map(OsStr::new);
         let listing = git(folder, &[&list, names.as_slice()].concat(), "")?;
         let listing = String::from_utf8_lossy(&listing);
+        let named: HashSet<&OsStr> = names.iter().copied().collect();
         let is_wanted =
-            |name: &str| has_manifest_extension(name.as_ref()) || names.contains(&name.as_ref());
+            |name: &str| has_manifest_extension(name.as_ref()) || named.contains(OsStr::new(name));
         let files: Vec<_> =
             listing.split('\0').filter_map(regular_file).filter(|file| is_wanted(file.1)).collect();
         let ids: String = files.iter().map(|(id, _)| format!("{id}\n")).collect();

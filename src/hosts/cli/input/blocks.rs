@@ -1,7 +1,6 @@
 //! Reads an input in blocks of whole documents, so that memory does not grow with its length.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, Read};
 
 use super::Input;
@@ -10,8 +9,8 @@ use crate::hosts::cli::about;
 
 const BLOCK_SIZE: usize = 64 << 10;
 /// Room for the largest List in UTF-16.
-const LARGEST_BLOCK: usize = 2 * LARGEST_LIST;
-const SEPARATOR: &[u8] = b"\n---";
+pub(super) const LARGEST_BLOCK: usize = 2 * LARGEST_LIST;
+pub(super) const SEPARATOR: &[u8] = b"\n---";
 
 pub(in crate::hosts::cli) struct Block<'i> {
     pub bytes: Cow<'i, [u8]>,
@@ -54,7 +53,7 @@ impl<'i> Blocks<'i> {
         let mut reader: Box<dyn Read + Send> = match (self.reader.take(), &self.input.held) {
             (Some(reader), _) => reader,
             (None, Some(bytes)) => Box::new(bytes.as_slice()),
-            (None, None) => Box::new(File::open(&self.input.path)?),
+            (None, None) => Box::new(self.input.open()?),
         };
         let (mut bytes, first_line) = (std::mem::take(&mut self.pending), self.line);
         bytes.reserve(8 << 10);
@@ -71,9 +70,11 @@ impl<'i> Blocks<'i> {
                 return Ok(Block { bytes: bytes.into(), first_line });
             }
         }
-        let limit = LARGEST_BLOCK >> 20;
-        Err(io::Error::other(format!(
-            "goes on past the limit of {limit} MiB without a \"---\" line"
-        )))
+        Err(endless())
     }
+}
+
+pub(super) fn endless() -> io::Error {
+    let limit = LARGEST_BLOCK >> 20;
+    io::Error::other(format!("goes on past the limit of {limit} MiB without a \"---\" line"))
 }

@@ -2,16 +2,19 @@
 
 mod ahead;
 mod blocks;
+mod bounded;
 mod folders;
 mod neighbours;
 mod parallel;
 
 use std::borrow::Cow;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::{fs, slice};
 
 pub(super) use ahead::read_ahead;
+pub(super) use bounded::{read_named, read_regular};
+use folders::Find;
 pub(super) use folders::has_manifest_extension;
 pub(super) use parallel::examine_all;
 
@@ -47,11 +50,22 @@ pub(super) struct Input {
     pub sift: bool,
     /// Set if the file's place shows that it is not a manifest.
     pub foreign: Option<Foreign>,
+    /// Why it must not be opened.
+    unreadable: Option<&'static str>,
 }
 
 impl Input {
     pub fn file(path: PathBuf, sift: bool) -> Self {
-        Self { path, held: None, cached: None, sift, foreign: None }
+        Self { path, held: None, cached: None, sift, foreign: None, unreadable: None }
+    }
+
+    fn found((path, find): (PathBuf, Find), sift: bool) -> Self {
+        let file = Self::file(path, sift);
+        match find {
+            Find::File => file,
+            Find::LinkToFolder => Self { foreign: Some(Foreign::LinkToFolder), ..file },
+            Find::NoFile(why) => Self { unreadable: Some(why), ..file },
+        }
     }
 
     pub fn in_memory(path: PathBuf, bytes: Vec<u8>) -> Self {
@@ -62,9 +76,12 @@ impl Input {
         if io::stdin().is_terminal() {
             return Err(io::Error::other("name files or folders, or pipe manifests in"));
         }
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes)?;
+        let bytes = bounded::read_pipe(io::stdin()).map_err(|it| about(STDIN.as_ref(), it))?;
         Ok(Self::in_memory(STDIN.into(), bytes))
+    }
+
+    pub fn open(&self) -> io::Result<fs::File> {
+        self.unreadable.map_or_else(|| fs::File::open(&self.path), |why| Err(io::Error::other(why)))
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -113,21 +130,20 @@ fn add(
 ) -> io::Result<()> {
     let kind = fs::metadata(path).map_err(|error| about(path, error))?;
     if kind.is_dir() {
-        inputs.extend(walker.files(path)?.into_iter().map(|file| Input::file(file, true)));
+        inputs.extend(walker.walk(path)?.into_iter().map(|find| Input::found(find, true)));
     } else if kind.is_file() {
         inputs.push(Input::file(path.into(), sift));
     } else {
-        inputs.push(Input::in_memory(
-            path.into(),
-            fs::read(path).map_err(|error| about(path, error))?,
-        ));
+        let bytes = fs::File::open(path).and_then(bounded::read_pipe);
+        inputs.push(Input::in_memory(path.into(), bytes.map_err(|error| about(path, error))?));
     }
     Ok(())
 }
 
-/// Every YAML and JSON file below `path`, or that file.
-pub(super) fn all_files(path: &Path) -> io::Result<Vec<PathBuf>> {
-    folders::Walker::new(&[], false)?.files(path)
+/// Every YAML and JSON file below `folder`.
+pub(super) fn all_files(folder: &Path) -> io::Result<Vec<Input>> {
+    let finds = folders::Walker::new(&[], false)?.walk(folder)?.into_iter();
+    Ok(finds.map(|find| Input::found(find, false)).filter(|it| it.foreign.is_none()).collect())
 }
 
 /// UTF-8, or UTF-16 with a byte order mark. Like kubectl, it replaces bad bytes.
@@ -135,24 +151,43 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// The objects in inputs that are not themselves checked. A broken document gets one line.
+/// What becomes of a document that does not parse, in inputs that are not themselves checked.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum IfBroken {
+    Fail,
+    LeaveOut,
+}
+
+/// Returns whether there was an empty List, which says that there are no objects.
 pub(super) fn each_object(
     inputs: &[Input],
+    if_broken: IfBroken,
     each: &mut dyn FnMut(&Input, Object),
-) -> io::Result<()> {
+) -> io::Result<bool> {
+    let mut has_list = false;
     for input in inputs.iter().filter(|input| input.foreign.is_none()) {
         for block in input.blocks() {
             let block = block?;
-            let text = decode(&block.bytes);
-            manifest::read(&text, &mut |entry| match entry.content {
-                Content::Object(object) => each(input, object),
-                Content::Broken(_) if entry.foreign(&text).is_none() => {
-                    let problem = entry.problem(&text, block.first_line).unwrap_or_default();
-                    tell(format_args!("left out a document of {}: {problem}", input.name()));
+            let (text, mut problem) = (decode(&block.bytes), None);
+            let sift = input.sift || if_broken == IfBroken::LeaveOut;
+            manifest::read(&text, &mut |entry| {
+                has_list |= entry.is_item && matches!(entry.content, Content::Nothing);
+                if problem.is_none() && !(sift && entry.foreign(&text).is_some()) {
+                    problem = entry.problem(&text, block.first_line);
                 }
-                Content::Broken(_) | Content::Nothing => {}
+                entry.into_object().into_iter().for_each(|object| each(input, object));
             });
+            match (problem, if_broken) {
+                (None, _) => {}
+                (Some(problem), IfBroken::Fail) => return Err(about(&input.path, problem)),
+                (Some(problem), IfBroken::LeaveOut) => {
+                    tell(format_args!(
+                        "left out what does not parse in {}: {problem}",
+                        input.name()
+                    ));
+                }
+            }
         }
     }
-    Ok(())
+    Ok(has_list)
 }

@@ -1,12 +1,13 @@
 //! Files that look like manifests, but that a chart or a kustomization next to them claims.
 
 use std::collections::{HashMap, HashSet};
+use std::env;
 use std::path::{Component, Path, PathBuf};
-use std::{env, fs};
 
-use super::{Input, decode};
+use super::{Input, decode, read_regular};
 use crate::Object;
 use crate::document::Cursor;
+use crate::document::limits::LARGEST_OBJECT;
 use crate::manifest::Foreign;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -14,7 +15,8 @@ const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "K
 const MANIFEST_KEYS: [&str; 4] = ["resources", "bases", "components", "crds"];
 
 pub(super) fn mark_foreign(inputs: &mut [Input]) {
-    let sifted: Vec<&mut Input> = inputs.iter_mut().filter(|input| input.sift).collect();
+    let sifted: Vec<&mut Input> =
+        inputs.iter_mut().filter(|input| input.sift && input.foreign.is_none()).collect();
     if sifted.is_empty() {
         return;
     }
@@ -40,7 +42,7 @@ fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, Foreign>) {
         claimed.insert(folder.join("values.yaml"), Foreign::ToolConfiguration);
     }
     for file in KUSTOMIZATIONS.map(|name| folder.join(name)) {
-        let Ok(bytes) = fs::read(&file) else { continue };
+        let Ok(bytes) = read_regular(&file, LARGEST_OBJECT) else { continue };
         let mut claim_named = |node: Cursor| {
             // A generator's file may be written as `key=path`.
             let path = Path::new(node.text().rsplit('=').next().unwrap_or_default());

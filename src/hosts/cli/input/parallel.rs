@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 
 use indicatif::{ProgressBar, ProgressFinish};
@@ -17,12 +18,14 @@ const FILES_IN_BATCH: usize = 32;
 /// These are examined while one is printed. Each of their files may stay open until its turn.
 const BATCHES_AHEAD: usize = 5;
 const FILES_WORTH_A_BAR: usize = 400;
-const BLOCKS_AT_ONCE: usize = 16;
+const BYTES_AT_ONCE: usize = 1 << 20;
+/// While this many verdicts and findings wait to be printed, files wait for their turn.
+const MOST_WAITING: usize = 50_000;
 
 type Judge<'a> = dyn Fn(&Input, Object) -> Report + Sync + 'a;
 type Verdicts = io::Result<Vec<Verdict>>;
-/// The verdicts on a file's first block, and the blocks that are left.
-type Begun<'i> = (Verdicts, Option<Blocks<'i>>);
+/// The verdicts on a file's first block, if it was examined ahead, and the blocks that are left.
+type Begun<'i> = (Option<Verdicts>, Option<Blocks<'i>>);
 type Sink<'a> = dyn FnMut(&Input, Verdicts) -> io::Result<ControlFlow<()>> + 'a;
 
 /// Calls `sink` at least once for each input, until it breaks off.
@@ -31,11 +34,13 @@ pub(in crate::hosts::cli) fn examine_all<'i>(
     judge: &Judge,
     sink: &mut Sink,
 ) -> io::Result<()> {
+    let backlog = &AtomicUsize::new(0);
     let begin_all = |batch: &'i [Input]| {
-        map_in_order(batch.iter().collect(), |input| (input, begin(input, judge)))
+        map_in_order(batch.iter().collect(), |input| (input, begin(input, judge, backlog)))
     };
+    let mut finish = |begun| finish(begun, judge, backlog, sink);
     if inputs.len() <= FILES_IN_BATCH {
-        return finish(begin_all(inputs), judge, sink).map(drop);
+        return finish(begin_all(inputs)).map(drop);
     }
     let is_slow = inputs.len() > FILES_WORTH_A_BAR && io::stderr().is_terminal();
     let progress = is_slow
@@ -52,8 +57,8 @@ pub(in crate::hosts::cli) fn examine_all<'i>(
             running.extend(waiting.next());
             let count = begun.len() as u64;
             let flow = match &progress {
-                Some(bar) => bar.suspend(|| finish(begun, judge, sink)).inspect(|_| bar.inc(count)),
-                None => finish(begun, judge, sink),
+                Some(bar) => bar.suspend(|| finish(begun)).inspect(|_| bar.inc(count)),
+                None => finish(begun),
             };
             if flow?.is_break() {
                 break;
@@ -64,26 +69,40 @@ pub(in crate::hosts::cli) fn examine_all<'i>(
 }
 
 /// Most files have only one block.
-fn begin<'i>(input: &'i Input, judge: &Judge) -> Begun<'i> {
-    if let Some(why) = input.foreign {
-        return (Ok(vec![Verdict::without_object(Status::Skipped(why), 1)]), None);
-    }
+fn begin<'i>(input: &'i Input, judge: &Judge, backlog: &AtomicUsize) -> Begun<'i> {
     let mut blocks = input.blocks();
-    let first = blocks.next().map_or(Ok(Vec::new()), |block| examine(input, block, judge));
-    (first, Some(blocks).filter(|blocks| !blocks.is_finished))
+    let first = match input.foreign {
+        Some(why) => Ok(vec![Verdict::without_object(Status::Skipped(why), 1)]),
+        None if backlog.load(Relaxed) > MOST_WAITING => return (None, Some(blocks)),
+        None => blocks.next().map_or(Ok(Vec::new()), |block| examine(input, block, judge)),
+    };
+    backlog.fetch_add(weight(&first), Relaxed);
+    (Some(first), Some(blocks).filter(|blocks| input.foreign.is_none() && !blocks.is_finished))
+}
+
+fn weight(verdicts: &Verdicts) -> usize {
+    verdicts.iter().flatten().map(|verdict| 1 + verdict.diagnostics.len()).sum()
 }
 
 fn finish<'i>(
     begun: Vec<(&'i Input, Begun<'i>)>,
     judge: &Judge,
+    backlog: &AtomicUsize,
     sink: &mut Sink,
 ) -> io::Result<ControlFlow<()>> {
     for (input, (first, mut rest)) in begun {
+        backlog.fetch_sub(first.as_ref().map_or(0, weight), Relaxed);
         let later = std::iter::from_fn(|| {
-            let blocks: Vec<_> = rest.as_mut()?.take(BLOCKS_AT_ONCE).collect();
+            let (mut blocks, mut size) = (Vec::new(), 0);
+            while size < BYTES_AT_ONCE
+                && let Some(block) = rest.as_mut()?.next()
+            {
+                size += block.as_ref().map_or(0, |block| block.bytes.len());
+                blocks.push(block);
+            }
             (!blocks.is_empty()).then(|| map_in_order(blocks, |block| examine(input, block, judge)))
         });
-        for verdicts in [first].into_iter().chain(later.flatten()) {
+        for verdicts in first.into_iter().chain(later.flatten()) {
             if sink(input, verdicts)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }

@@ -91,11 +91,17 @@ fn gather(flags: &Flags) -> io::Result<Vec<Input>> {
     let mut files = Vec::new();
     for path in &flags.paths {
         // A missing path becomes a result when it is read.
-        if path.exists() { files.extend(input::all_files(path)?) } else { files.push(path.clone()) }
+        if path.is_dir() {
+            files.extend(input::all_files(path)?);
+        } else if !path.exists() || input::has_manifest_extension(path) {
+            files.push(Input::file(path.clone(), false));
+        }
     }
     let patterns = &flags.ignore_filename_pattern;
-    files.retain(|file| !patterns.iter().any(|pattern| pattern.is_match(&file.to_string_lossy())));
-    Ok(files.into_iter().map(|file| Input::file(file, false)).collect())
+    files.retain(|file| {
+        !patterns.iter().any(|pattern| pattern.is_match(&file.path.to_string_lossy()))
+    });
+    Ok(files)
 }
 
 fn resources(verdicts: io::Result<Vec<Verdict>>, flags: &Flags) -> Vec<Resource> {

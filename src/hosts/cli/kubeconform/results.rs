@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::flags::{Flags, Format};
 use crate::Finding;
 use crate::hosts::cli::output::junit::{Case, Suites};
-use crate::hosts::cli::output::printable;
+use crate::hosts::cli::output::{inert_json, printable};
 use crate::manifest::{Identity, Severity, Verdict};
 
 pub(super) struct Resource {
@@ -152,11 +152,8 @@ impl<'f> Printer<'f> {
         let summary = self.flags.summary.then_some(&self.counts);
         match self.flags.output {
             Format::Json => {
-                writeln!(
-                    out,
-                    "{}",
-                    serde_json::to_string_pretty(&Whole { resources: &self.records, summary })?
-                )
+                let whole = Whole { resources: &self.records, summary };
+                writeln!(out, "{}", inert_json(&serde_json::to_string_pretty(&whole)?))
             }
             Format::Junit => self.suites.write(out, "kubeconform"),
             Format::Tap => writeln!(out, "1..{}", self.results),

@@ -19,7 +19,7 @@ impl Printer for Github {
                 _ => "warning",
             };
             let (start, end) = (diagnostic.place.start, diagnostic.place.end_column - 1);
-            let file = data(&input.name()).replace(':', "%3A").replace(',', "%2C");
+            let file = data(&printable(&input.name())).replace(':', "%3A").replace(',', "%2C");
             let place =
                 format!("file={file},line={},col={},endColumn={end},", start.line, start.column);
             let place = if input.is_stdin() { "" } else { &place };

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Denied, Input, Printer, Summary};
+use super::{Denied, Input, Printer, Summary, inert_json};
 use crate::Finding;
 use crate::manifest::{Diagnostic, Identity, Status, Verdict};
 
@@ -47,7 +47,7 @@ impl Printer for Json {
 
     fn verdict(&mut self, out: &mut dyn Write, input: &Input, verdict: &Verdict) -> io::Result<()> {
         let findings =
-            verdict.diagnostics.iter().map(|Diagnostic { severity, finding, place }| Placed {
+            verdict.diagnostics.iter().map(|Diagnostic { severity, finding, place, .. }| Placed {
                 severity: severity.name(),
                 finding,
                 line: place.start.line,
@@ -73,7 +73,7 @@ impl Printer for Json {
             out,
             "{}\n{}",
             std::mem::replace(&mut self.separator, ","),
-            serde_json::to_string(&object)?
+            inert_json(&serde_json::to_string(&object)?)
         )
     }
 

@@ -9,13 +9,13 @@ mod summary;
 mod tap;
 mod text;
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 pub(super) use summary::{APPROXIMATE, Summary};
 
 use super::input::Input;
 use crate::Settings;
+pub(super) use crate::hosts::inert::{inert_json, printable};
 use crate::manifest::{Diagnostic, Identity, Severity, Status, Verdict};
 
 #[derive(clap::Args)]
@@ -102,17 +102,6 @@ pub(super) fn stdout() -> Box<dyn Write> {
     }
 }
 
-/// One line that cannot steer a terminal or a CI runner.
-pub(super) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
-        return text.into();
-    }
-    let shown = |letter: char| {
-        if letter.is_control() { letter.escape_default().to_string() } else { letter.into() }
-    };
-    text.chars().map(shown).collect()
-}
-
 /// Such as `Service shop/web`.
 fn subject(verdict: &Verdict) -> String {
     let Some(Identity { kind, namespace, name, .. }) = &verdict.identity else {
@@ -144,7 +133,7 @@ fn in_lines(input: &Input, verdict: &Verdict) -> Vec<String> {
 
 fn omission(verdict: &Verdict) -> Option<String> {
     let (count, subject) = (Some(verdict.omitted).filter(|&count| count > 0)?, subject(verdict));
-    Some(format!("{count} more in {subject}, past the limit of 100 findings of each sort"))
+    Some(format!("{count} more in {subject}, past the limit on findings shown"))
 }
 
 /// The first row is the heading.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Denied, Input, Printer, Summary, in_words, omission};
+use super::{Denied, Input, Printer, Summary, in_words, inert_json, omission};
 use crate::manifest::{Diagnostic, Severity, Verdict};
 
 const SCHEMA: &str =
@@ -50,6 +50,7 @@ impl Printer for Sarif {
                     "physicalLocation": {"artifactLocation": {"uri": uri(input)}, "region": region},
                 }],
             });
+            let result = inert_json(&result.to_string()).into_owned();
             write!(out, "{}\n{result}", if self.rules.is_empty() { "" } else { "," })?;
             self.rules.insert(id, description);
         }
@@ -70,6 +71,7 @@ impl Printer for Sarif {
         let notes = summary.notes().into_iter().chain(self.omissions.drain(..));
         let notes = notes.map(|note| json!({"level": "note", "message": message(&note)}));
         let invocations = json!([{"executionSuccessful": summary.complete, "toolExecutionNotifications": Value::from_iter(notes)}]);
+        let invocations = inert_json(&invocations.to_string()).into_owned();
         writeln!(
             out,
             "\n],\"columnKind\":\"unicodeCodePoints\",\"tool\":{tool},\"invocations\":{invocations}}}]}}"

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Denied, printable};
 use crate::Settings;
 use crate::hosts::cli::Outcome;
-use crate::manifest::{Severity, Status, Verdict};
+use crate::manifest::{Diagnostic, Severity, Status, Verdict};
 use crate::wording::listed;
 
 pub(in crate::hosts::cli) const APPROXIMATE: &str = "some verdicts are approximate: no server of \
@@ -72,6 +72,8 @@ impl Summary {
         for diagnostic in &verdict.diagnostics {
             match (diagnostic.severity, &verdict.identity) {
                 (Severity::Error, _) => {}
+                // The advice names a likelier cause than a missing definition.
+                (Severity::Unchecked, _) if verdict.diagnostics.iter().any(is_about_kind) => {}
                 (Severity::Unchecked, Some(object)) => {
                     let kind = format!("{} {}", object.api_version, object.kind);
                     *self.unchecked_kinds.entry(kind).or_default() += 1;
@@ -115,6 +117,11 @@ impl Summary {
         }
         notes
     }
+}
+
+fn is_about_kind(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity == Severity::Advice
+        && matches!(&*diagnostic.finding.field, "apiVersion" | "kind")
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -1,6 +1,7 @@
 //! Diagnostics for people, in the style of rustc.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
@@ -8,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use super::releases::Table;
 use super::{Denied, Input, OutputFlags, Printer, Summary, omission, printable, subject};
 use crate::Settings;
-use crate::manifest::{Diagnostic, Severity, Status, Verdict};
+use crate::manifest::{Diagnostic, Excerpt, Severity, Status, Verdict};
 
 pub(super) struct Text {
     renderer: Renderer,
@@ -37,7 +38,7 @@ impl Text {
     }
 
     fn render(&self, path: &str, diagnostic: &Diagnostic, verdict: &Verdict) -> String {
-        let Diagnostic { severity, finding, place } = diagnostic;
+        let Diagnostic { severity, finding, place, excerpt } = diagnostic;
         let level = match severity {
             Severity::Error | Severity::Unchecked => Level::ERROR,
             Severity::Warning | Severity::Dropped => Level::WARNING,
@@ -45,10 +46,13 @@ impl Text {
         };
         let title = level.primary_title(printable(&finding.to_string()).into_owned());
         let label = verdict.identity.as_ref().map(|_| format!("in {}", subject(verdict)));
-        let group = match &place.excerpt {
+        let mut shown_column = place.start.column;
+        let group = match excerpt {
             Some(excerpt) => {
-                let mark = AnnotationKind::Primary.span(excerpt.marked.clone()).label(label);
-                let line = Snippet::source(&excerpt.line).line_start(place.start.line);
+                let (line, marked) = printable_line(excerpt);
+                shown_column = 1 + line.split_at(marked.start).0.chars().count();
+                let mark = AnnotationKind::Primary.span(marked).label(label);
+                let line = Snippet::source(line).line_start(place.start.line);
                 title.element(line.path(path).annotation(mark))
             }
             None => title
@@ -56,8 +60,21 @@ impl Text {
                 .elements(label.map(|label| Level::NOTE.message(label))),
         };
         let template = verdict.template.as_ref().map(|path| format!("from {}", printable(path)));
-        self.renderer.render(&[group.elements(template.map(|note| Level::NOTE.message(note)))])
+        let notes = template.map(|note| Level::NOTE.message(note));
+        let text = self.renderer.render(&[group.elements(notes)]);
+        // The renderer counts columns in the line that it shows, which may have parts hidden.
+        let origin = |column| format!("{path}:{}:{column}\n", place.start.line);
+        text.replacen(&origin(shown_column), &origin(place.start.column), 1)
     }
+}
+
+/// The line, and the part of it to mark.
+fn printable_line(Excerpt { before, marked, after }: &Excerpt) -> (String, Range<usize>) {
+    let up_to = |parts: &[&str]| printable(&parts.concat().replace('\t', "    ")).into_owned();
+    let line = up_to(&[before, marked, after]);
+    let [start, end] = [up_to(&[before]), up_to(&[before, marked])];
+    let marked = line.floor_char_boundary(start.len())..line.floor_char_boundary(end.len());
+    (line, marked)
 }
 
 impl Printer for Text {

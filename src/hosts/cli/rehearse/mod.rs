@@ -1,5 +1,6 @@
 //! `kubeverdict rehearse`: a snapshot and a plan in, and what happens to each object out.
 
+mod manifests;
 mod pieces;
 mod snapshot;
 mod text;
@@ -8,13 +9,13 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
+use manifests::Manifests;
 use serde::Serialize;
 
 use super::Outcome;
-use super::input::{self, InputFlags};
-use super::output::stdout;
+use super::input::InputFlags;
+use super::output::{inert_json, stdout};
 use super::settings::SettingsFlags;
-use crate::manifest::{self, Content};
 use crate::rehearse::kubelet::{ADDRESS_TYPES, Preferences};
 use crate::rehearse::node_ranges::ClusterCidr;
 use crate::rehearse::{Plan, Rehearsal, Step};
@@ -117,20 +118,22 @@ impl Rehearse {
                 "a rehearsal is about one cluster; give one --kubernetes-version",
             ));
         }
-        let (mut plan, mut steps) = (self.plan()?, Vec::new());
-        self.read_manifests(&mut plan, &mut steps)?;
+        let mut plan = self.plan()?;
+        let Manifests { objects, mut steps, withheld } = self.read_manifests()?;
+        plan.manifests = objects;
         let mut rehearsal = Rehearsal::new(&settings, plan);
         for path in &self.state {
             snapshot::read(path, &settings, &mut |object| rehearsal.observe_stored(object))?;
         }
         steps.extend(rehearsal.play());
+        steps.iter_mut().for_each(|step| manifests::conceal(step, &withheld));
 
         let (ok, mut out) = (!steps.iter().any(|step| self.output.fails(step)), stdout());
         match self.output.output {
             Format::Text => text::write(&mut out, &steps, &self.output)?,
             Format::Json => {
-                serde_json::to_writer(&mut out, &Json { ok, steps: &steps })?;
-                writeln!(out)?;
+                let json = manifests::concealed_json(&Json { ok, steps: &steps }, &withheld)?;
+                writeln!(out, "{}", inert_json(&json))?;
             }
         }
         out.flush().map(|()| if ok { Outcome::Accepted } else { Outcome::Refused })
@@ -152,8 +155,7 @@ impl Rehearse {
         })
     }
 
-    /// A document that cannot be read is a step that fails.
-    fn read_manifests(&self, plan: &mut Plan, unreadable: &mut Vec<Step>) -> io::Result<()> {
+    fn read_manifests(&self) -> io::Result<Manifests> {
         let is_stdin = |path: &PathBuf| path.as_os_str() == "-";
         let state_takes_stdin = self.state.iter().any(is_stdin);
         if state_takes_stdin && self.input.paths.iter().any(is_stdin) {
@@ -166,22 +168,14 @@ impl Rehearse {
             || state_takes_stdin
             || !self.state.is_empty() && io::stdin().is_terminal();
         if self.input.paths.is_empty() && needs_none {
-            return Ok(());
+            return Ok(Manifests::default());
         }
-        for input in self.input.gather()?.iter().filter(|input| input.foreign.is_none()) {
-            for block in input.blocks() {
-                let block = block?;
-                let text = input::decode(&block.bytes);
-                manifest::read(&text, &mut |entry| match entry.content {
-                    _ if input.sift && entry.foreign(&text).is_some() => {}
-                    Content::Object(object) => plan.manifests.push(object),
-                    _ => unreadable.extend(entry.problem(&text, block.first_line).map(|problem| {
-                        let (kind, name) = ("File".into(), input.name().into());
-                        Step { kind, name, errors: vec![problem], ..Step::default() }
-                    })),
-                });
-            }
+        let manifests = Manifests::read(&self.input.gather()?)?;
+        // A snapshot alone is reviewed, unless the manifests were asked for by name.
+        let is_review = self.input.paths.is_empty() && !self.state.is_empty();
+        if manifests.objects.is_empty() && manifests.steps.is_empty() && !is_review {
+            return Err(io::Error::other("the input holds no objects, so nothing was rehearsed"));
         }
-        Ok(())
+        Ok(manifests)
     }
 }
