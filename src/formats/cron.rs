@@ -1,6 +1,7 @@
 //! A CronJob's schedule.
 
 use super::duration;
+use super::names::lowercase;
 use super::time_zone::time_zone;
 use crate::wording::{listed, quoted};
 
@@ -89,9 +90,10 @@ impl Column {
 
     fn value(&self, text: &str) -> Result<i64, String> {
         let Self { first, last, names, .. } = *self;
+        let lowered = lowercase(text);
         let mut named = names.split_whitespace().zip(first..);
         named
-            .find_map(|(name, value)| name.eq_ignore_ascii_case(text).then_some(value))
+            .find_map(|(name, value)| (name == lowered).then_some(value))
             .or(text.parse().ok())
             .filter(|value| (first..=last).contains(value) && !text.starts_with('-'))
             .ok_or_else(|| match (names.split_once(' '), names.rsplit_once(' ')) {

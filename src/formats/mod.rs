@@ -5,6 +5,7 @@ pub(crate) mod cron;
 pub(crate) mod der;
 pub(crate) mod duration;
 pub(crate) mod ip;
+pub(crate) mod json;
 pub(crate) mod names;
 pub(crate) mod pem;
 pub(crate) mod quantity;

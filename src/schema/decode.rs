@@ -107,6 +107,10 @@ fn decode_item(value: Cursor, item: Item, check: &mut Check) {
             Err(_) => format!("{number} does not fit in 32 bits: the limit is {}", i32::MAX),
         },
         (Item::Quantity, Raw::Int(number)) => return value.read_as(Raw::Text(&number.to_string())),
+        // From here on JSON has an exponent, which changes how the server's count overflows.
+        (Item::Quantity, Raw::Float(number)) if number.abs() >= 1e21 => {
+            return value.read_as(Raw::Text(&format!("{number:e}")));
+        }
         (Item::Quantity, Raw::Float(number)) => {
             return value.read_as(Raw::Text(&number.to_string()));
         }

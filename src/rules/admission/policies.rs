@@ -82,7 +82,7 @@ fn any_policy<'a>(
 
 fn param_kind(params: At<ParamKind>, check: &mut Check) {
     check.required_format(params.api_version(), api_version);
-    check.required_format(params.kind(), |kind| names::dns_1035_label(&kind.to_lowercase()));
+    check.required_format(params.kind(), |kind| names::dns_1035_label(&names::lowercase(kind)));
 }
 
 fn api_version(text: &str) -> Result<(), String> {

@@ -39,7 +39,7 @@ impl Kind for StorageClass {
 }
 
 pub(super) fn provisioner(name: At<Str>, check: &mut Check) {
-    check.required_format(name, |name| names::qualified_name(&name.to_lowercase()));
+    check.required_format(name, |name| names::qualified_name(&names::lowercase(name)));
 }
 
 pub(super) fn parameters(parameters: At<Map<Str>>, check: &mut Check) {

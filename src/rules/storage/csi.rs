@@ -20,7 +20,7 @@ pub(crate) fn driver_name<'c>(name: At<Str>, check: &'c mut Check) -> Found<'c> 
 }
 
 pub(crate) fn caseless_subdomain(text: &str) -> Result<(), String> {
-    names::dns_subdomain(&text.to_lowercase())
+    names::dns_subdomain(&names::lowercase(text))
 }
 
 pub(super) fn inline(csi: At<CSIVolumeSource>, check: &mut Check) {

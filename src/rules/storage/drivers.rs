@@ -131,7 +131,7 @@ fn flex_volume(flex: At<FlexVolumeSource>, check: &mut Check) {
     check.required(flex.driver());
     for option in flex.options() {
         check.key_format(option, |key| {
-            let domain = format!(".{}", key.split('/').next().unwrap_or(key).to_lowercase());
+            let domain = format!(".{}", names::lowercase(key.split('/').next().unwrap_or(key)));
             match domain.ends_with(".kubernetes.io") || domain.ends_with(".k8s.io") {
                 true => Err("is under kubernetes.io or k8s.io, which are reserved".into()),
                 false => Ok(()),

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use api::core_v1::{LimitRange, LimitRangeItem};
 
-use crate::formats::{Format, quantity::Amount};
+use crate::formats::Format;
+use crate::formats::quantity::{Amount, counted_millis, counted_units};
 use crate::rules::core::pod::{resource_names, resources};
 use crate::rules::prelude::*;
 
@@ -129,7 +130,7 @@ fn ratios(limit: At<LimitRangeItem>, check: &mut Check) {
         if ratio.get() < Amount::whole(1) {
             check.invalid(ratio, format_args!("must be 1 or more, not {value}"));
         } else if let (Some(min), Some(max)) = (min_of.get(key), max_of.get(key))
-            && exceeds_quotient(ratio.get(), max.get(), min.get())
+            && exceeds_quotient([ratio.text(), max.text(), min.text()])
         {
             let (max, min) = (quoted(max.text()), quoted(min.text()));
             check.invalid(
@@ -141,10 +142,10 @@ fn ratios(limit: At<LimitRangeItem>, check: &mut Check) {
 }
 
 /// In floating point like the server, which counts in thousandths where 64 bits hold them.
-fn exceeds_quotient(ratio: Amount, max: Amount, min: Amount) -> bool {
-    if [ratio, max, min].iter().all(|amount| amount.units() < i128::from(i64::MAX / 1000)) {
-        ratio.millis() as f64 / 1000.0 > max.millis() as f64 / min.millis() as f64
-    } else {
-        ratio.units() as f64 > max.units() as f64 / min.units() as f64
-    }
+fn exceeds_quotient(amounts: [&str; 3]) -> bool {
+    let fits = amounts.iter().all(|amount| counted_units(amount) < i64::MAX / 1000);
+    let (count, one): (fn(&str) -> i64, _) =
+        if fits { (counted_millis, 1000.0) } else { (counted_units, 1.0) };
+    let [ratio, max, min] = amounts.map(|amount| count(amount) as f64);
+    ratio / one > max / min
 }

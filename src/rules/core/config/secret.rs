@@ -6,6 +6,7 @@ use api::core_v1::Secret;
 use serde::de::IgnoredAny;
 
 use super::{frozen_empty_map, frozen_entry, key_pair, stays_immutable, total_size};
+use crate::formats::json;
 use crate::rules::prelude::*;
 
 const TLS: &str = "kubernetes.io/tls";
@@ -112,7 +113,10 @@ fn needs_of_type(secret: At<Secret>, data: &Data, check: &mut Check) {
 fn json_object(value: &Value, check: &mut Check) {
     let text = String::from_utf8_lossy(&value.bytes);
     let flaw = match serde_json::from_str::<IgnoredAny>(&text) {
-        Ok(_) if text.trim_start().starts_with(['{', 'n']) => return,
+        Ok(_) if text.trim_start().starts_with(['{', 'n']) => match json::beyond_go(&text) {
+            Some(flaw) => flaw.into(),
+            None => return,
+        },
         Ok(_) => "is JSON, but not an object".into(),
         Err(error) => format!(
             "is not JSON: see line {}, column {} of the value",

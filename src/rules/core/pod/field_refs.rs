@@ -63,7 +63,7 @@ pub(crate) fn object_field(selector: At<ObjectFieldSelector>, allowed: &[&str], 
         }
         Some(("metadata.annotations", key)) => {
             check
-                .text_format(*path, key, |key| names::qualified_name(&key.to_lowercase()))
+                .text_format(*path, key, |key| names::qualified_name(&names::lowercase(key)))
                 .reported_at(selector);
         }
         _ if allowed.contains(&text) => {}

@@ -1,6 +1,6 @@
 //! The names of resources, and the classes that they fall into.
 
-use crate::formats::quantity::Amount;
+use crate::formats::quantity::{Amount, counted_millis, counted_units};
 use crate::rules::prelude::*;
 use crate::wording::did_you_mean;
 
@@ -57,9 +57,10 @@ pub(crate) fn is_standard_for_quota(name: &str) -> bool {
 }
 
 /// In bytes. None unless the name is of huge pages and ends in a usable size.
-pub(crate) fn page_size(name: &str) -> Option<i128> {
-    let size = Amount::parse(name.strip_prefix("hugepages-")?)?;
-    (size > Amount::ZERO && size.millis() % 1000 == 0).then(|| size.units())
+pub(crate) fn page_size(name: &str) -> Option<i64> {
+    let size = name.strip_prefix("hugepages-")?;
+    (Amount::parse(size)? > Amount::ZERO && counted_millis(size) % 1000 == 0)
+        .then(|| counted_units(size))
 }
 
 /// Any standard name, or a name with a domain.

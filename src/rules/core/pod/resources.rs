@@ -4,7 +4,7 @@ use api::core_v1::ResourceRequirements;
 
 use super::resource_names::{self, can_overcommit, is_counted, is_huge_pages, page_size};
 use crate::document::Raw;
-use crate::formats::quantity::Amount;
+use crate::formats::quantity::{Amount, counted_millis, counted_units};
 use crate::rules::prelude::*;
 
 pub(crate) type ResourceList<'a> = At<'a, Map<Quantity>>;
@@ -12,8 +12,9 @@ pub(crate) type ResourceList<'a> = At<'a, Map<Quantity>>;
 /// The default of every list of resources: amounts are rounded up to thousandths.
 pub(crate) fn round_up(list: ResourceList) {
     for entry in list.iter().filter(|entry| entry.text().contains(['.', 'n', 'u', 'e', 'E'])) {
-        let rounded = format!("{}m", entry.get().millis());
-        if Amount::parse(&rounded) != Some(entry.get()) {
+        let millis = entry.get().millis();
+        let rounded = format!("{millis}m");
+        if millis.abs() < i128::MAX && Amount::parse(&rounded) != Some(entry.get()) {
             entry.read_as(Raw::Text(&rounded));
         }
     }
@@ -52,9 +53,7 @@ pub(crate) fn amount(entry: At<Quantity>, check: &mut Check) {
 
 /// As the server sees it. It counts thousandths in 64 bits, which wrap for most huge amounts.
 pub(crate) fn is_fractional(quantity: At<Quantity>) -> bool {
-    let (millis, text) = (quantity.get().millis(), quantity.text());
-    let wraps = text.ends_with('i') || !text.contains(['G', 'T', 'P', 'E', 'e']);
-    if wraps { millis as i64 % 1000 != 0 } else { millis % 1000 != 0 }
+    counted_millis(quantity.text()) % 1000 != 0
 }
 
 /// Warns of a number of bytes that is not whole.
@@ -75,7 +74,9 @@ pub(crate) fn warn_of_fraction(bytes: At<Quantity>, check: &mut Check) {
 /// Whether the entry is of huge pages, and not a whole number of them.
 pub(super) fn splits_a_page(entry: At<Quantity>) -> bool {
     let name = entry.entry_key();
-    is_huge_pages(name) && page_size(name).is_none_or(|size| entry.get().units() % size != 0)
+    is_huge_pages(name)
+        && page_size(name)
+            .is_none_or(|size| counted_units(entry.text()).checked_rem(size) != Some(0))
 }
 
 /// What differs between the holders of requests and limits.

@@ -2,6 +2,7 @@
 
 use api::resource_v1::{CapacityRequestPolicy, CapacityRequestPolicyRange, Device, DeviceCapacity};
 
+use crate::formats::quantity::counted_units;
 use crate::rules::prelude::*;
 use crate::rules::resource::identifiers::{self, LONGEST_ATTRIBUTE};
 use crate::rules::resource::limits;
@@ -53,7 +54,7 @@ fn values(policy: At<CapacityRequestPolicy>, total: At<Quantity>, check: &mut Ch
     for value in limits::items(values, 10, check) {
         ordered(value, value, total, check);
         has_default |= value.get() == policy.default().get();
-        if let Some(first) = seen.earlier(value.get().units(), value) {
+        if let Some(first) = seen.earlier(counted_units(value.text()), value) {
             check.duplicate(value, format_args!("equals {} in whole units", first.location()));
         }
     }
@@ -90,7 +91,8 @@ fn range(
         );
     }
     for value in max.into_iter().chain([default]) {
-        match (value.get().units() - min.get().units()).checked_rem(step.get().units()) {
+        let above = counted_units(value.text()).wrapping_sub(counted_units(min.text()));
+        match above.checked_rem(counted_units(step.text())) {
             Some(0) => continue,
             Some(_) => check.invalid(
                 step,
