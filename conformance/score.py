@@ -2,7 +2,7 @@
 """Compares the product's reports with the answers recorded from real API servers.
 
 usage: score.py [--measure M] [--show N] [--only REGEX] [--at-least [M=]PERCENT]...
-                [--keep FILE] CASES... -- COMMAND...
+                [--exactly KNOWN.txt] [--keep FILE] CASES... -- COMMAND...
 
 COMMAND reads one {"settings", "request"} a line and prints one report a line
 (`kubeverdict review`). docs/conformance.md defines the three measures.
@@ -17,6 +17,7 @@ import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 
 from apiserver import Json
 from record import dropped_candidates
@@ -97,6 +98,20 @@ def falls_short(total: Counter[str], bar: str, default_measure: str) -> bool:
     return total["false_refusals"] > 0 or share < float(percent)
 
 
+def surprises(path: str, tallies: list[tuple[str, Counter[str]]]) -> list[str]:
+    """Each case whose first failed measure is not the one that the file names for it, if any."""
+    lines = Path(path).read_text("utf-8").splitlines()
+    rows = (line.split(maxsplit=2) for line in lines if line and not line.startswith("#"))
+    known = {name: measure for name, measure, _why in rows}
+    found = []
+    for name, tally in tallies:
+        failed = next((measure for measure in MEASURES if not tally[measure]), None)
+        if failed != known.get(name):
+            state = f"differs in its {failed}" if failed else "agrees"
+            found.append(f"{name} {state}, and {path} lists {known.get(name, 'no difference')}")
+    return found
+
+
 def main() -> int:
     if "--" not in sys.argv:
         sys.exit(__doc__)
@@ -112,6 +127,7 @@ def main() -> int:
         default=[],
         help="fail below this share, or on a false refusal",
     )
+    parser.add_argument("--exactly", help="fail unless just the cases in this file differ")
     parser.add_argument("--keep", help="append one case for each kind of disagreement to this file")
     args = parser.parse_args(sys.argv[1:split])
 
@@ -126,8 +142,10 @@ def main() -> int:
 
     distinct: dict[str, tuple[Json, Json]] = {}
     by_kind: dict[str, Counter[str]] = defaultdict(Counter)
+    tallies = []
     for case, got in zip(cases, reports, strict=True):
         tally = judge(case, got)
+        tallies.append((case["id"], tally))
         by_kind[case["request"]["object"]["kind"]] += tally
         if not tally[args.measure]:
             distinct.setdefault(disagreement(case, got), (case, got))
@@ -144,7 +162,10 @@ def main() -> int:
         print(row(kind, tally))
     total = sum(by_kind.values(), Counter())
     print(row("all", total))
-    return int(any(falls_short(total, bar, args.measure) for bar in args.at_least))
+    unexpected = surprises(args.exactly, tallies) if args.exactly else []
+    for line in unexpected:
+        print(line)
+    return int(bool(unexpected) or any(falls_short(total, bar, args.measure) for bar in args.at_least))
 
 
 if __name__ == "__main__":

@@ -192,7 +192,7 @@ fn constraint(constraint: At<DeviceConstraint>, check: &mut Check) {
 }
 
 /// The server looks for a label on the claim's Namespace, which a single object does not show.
-/// Only `default` is known: it starts without the label.
+/// Only `default` is known: it starts without the label. With an empty store, the look-up itself fails.
 fn admin_access(metadata: At<ObjectMeta>, spec: Spec, early: bool, check: &mut Check) {
     const NEEDS_A_LABEL: Releases = Releases::since(33);
     const LABEL_IS_UNDER_K8S_IO: Releases = Releases::before(34);
@@ -211,7 +211,7 @@ fn admin_access(metadata: At<ObjectMeta>, spec: Spec, early: bool, check: &mut C
             "and \"default\" starts without it; set metadata.namespace to one that has it";
         let index = request.list_index().unwrap_or_default();
         check
-            .forbidden(access, format_args!("{need}, {way_out}"))
+            .refuse(access, Reason::InternalError, format_args!("{need}, {way_out}"))
             .reported_as(format_args!("spec.devices.requests[{index}].adminAccess"));
     } else {
         check.advise(access, need);
