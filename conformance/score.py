@@ -165,7 +165,8 @@ def main() -> int:
     unexpected = surprises(args.exactly, tallies) if args.exactly else []
     for line in unexpected:
         print(line)
-    return int(bool(unexpected) or any(falls_short(total, bar, args.measure) for bar in args.at_least))
+    is_short = any(falls_short(total, bar, args.measure) for bar in args.at_least)
+    return int(bool(unexpected) or is_short)
 
 
 if __name__ == "__main__":

@@ -126,6 +126,17 @@ pub(crate) fn lowercase(text: &str) -> String {
     text.chars().filter_map(|character| character.to_lowercase().next()).collect()
 }
 
+/// Whether Go's lenient JSON reader takes `key` for the field `name`. Beyond ASCII, the Kelvin
+/// sign stands for `k` and the long s for `s`.
+pub(crate) fn is_json_key(key: &str, name: &str) -> bool {
+    let folded = |letter: char| match letter {
+        '\u{212a}' => 'k',
+        'ſ' => 's',
+        _ => letter.to_ascii_lowercase(),
+    };
+    key.chars().map(folded).eq(name.chars().map(folded))
+}
+
 /// An IANA service name, as a container's port has.
 pub(crate) fn port_name(text: &str) -> Result<(), String> {
     if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {

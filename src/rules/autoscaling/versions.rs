@@ -79,8 +79,7 @@ fn read(into: Cursor, json: Cursor, holder: Holder, item: Item) -> Option<()> {
             into.ensure_present();
             for entry in json.children() {
                 let key = entry.entry_key();
-                let known =
-                    owner.fields().find(|id| id.get().name.text().eq_ignore_ascii_case(key));
+                let known = owner.fields().find(|id| names::is_json_key(key, id.get().name.text()));
                 if let Some(id) = known {
                     read(into.field_of(id), entry, id.get().holder, id.get().item)?;
                 }

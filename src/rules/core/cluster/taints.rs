@@ -102,7 +102,7 @@ fn items(list: Cursor<'_>) -> Option<impl Iterator<Item = Cursor<'_>>> {
 /// The server reads this JSON without regard to the case of its keys.
 fn member<'a>(object: Cursor<'a>, name: &str) -> Option<Cursor<'a>> {
     matches!(object.raw(), Raw::Map | Raw::Null | Raw::Unset).then(|| {
-        let named = object.children().filter(|child| child.entry_key().eq_ignore_ascii_case(name));
+        let named = object.children().filter(|child| names::is_json_key(child.entry_key(), name));
         named.last().unwrap_or_else(|| object.new_entry(name))
     })
 }

@@ -93,7 +93,7 @@ fn read_toleration(given: Cursor, toleration: At<Toleration>) -> bool {
     ];
     let read = |entry: Cursor| {
         let field =
-            fields.iter().find(|field| field.entry_key().eq_ignore_ascii_case(entry.entry_key()));
+            fields.iter().find(|field| names::is_json_key(entry.entry_key(), field.entry_key()));
         let Some(field) = field.filter(|_| entry.is_present()) else { return true };
         field.set_raw(entry.raw());
         match field.is_field(Toleration::TOLERATION_SECONDS) {

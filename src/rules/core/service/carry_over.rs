@@ -107,7 +107,8 @@ pub(super) fn drop_what_the_type_lost(spec: Spec, old: Spec, check: &mut Check) 
     }
     let loses_external_traffic =
         old.takes_external_traffic(check) && !spec.takes_external_traffic(check);
-    let loses_external_traffic = loses_external_traffic && check.release_in(ALLOCATES_FIRST);
+    let validates_first = !check.release_in(ALLOCATES_FIRST);
+    let loses_external_traffic = loses_external_traffic && !validates_first;
     let mut drop_unchanged = |fields: &[(Cursor, Cursor)]| {
         if fields.iter().all(|(new, old)| new.same_as(*old)) {
             for (field, _) in fields {
@@ -120,8 +121,17 @@ pub(super) fn drop_what_the_type_lost(spec: Spec, old: Spec, check: &mut Check) 
             (*spec.cluster_ip(), *old.cluster_ip()),
             (*spec.cluster_ips(), *old.cluster_ips()),
         ]);
-        drop_unchanged(&[(*spec.ip_families(), *old.ip_families())]);
-        drop_unchanged(&[(*spec.ip_family_policy(), *old.ip_family_policy())]);
+        // Older servers fill these in again whenever they read a Service that has a clusterIP.
+        let come_back = validates_first && spec.cluster_ip().is_set();
+        for (new, old) in [
+            (*spec.ip_families(), *old.ip_families()),
+            (*spec.ip_family_policy(), *old.ip_family_policy()),
+        ] {
+            if come_back && new.same_as(old) {
+                new.clear();
+            }
+            drop_unchanged(&[(new, old)]);
+        }
     }
     if old.has_node_ports()
         && !spec.has_node_ports()

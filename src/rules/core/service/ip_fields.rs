@@ -96,7 +96,16 @@ pub(super) fn validate_update(spec: Spec, old: Option<Spec>, check: &mut Check) 
         check.invalid(spec.cluster_ip(), CANNOT_CHANGE).reported_as("spec.clusterIPs[0]");
     }
     only_the_second_comes_or_goes(spec, spec.cluster_ips(), old.cluster_ips(), check);
-    if !old.is_headless() && !spec.is_headless() {
+    // By now the server has allocated an address for a second family, even behind "None".
+    let gains_an_address = old.ip_families().len() == 1
+        && spec.ip_families().len() == 2
+        && check.release_in(ALLOCATES_FIRST);
+    if gains_an_address && spec.is_headless() {
+        let why =
+            "\"None\" makes the Service headless, so it cannot gain an address of a second family";
+        check.invalid(spec.cluster_ips(), why);
+    }
+    if !old.is_headless() && (!spec.is_headless() || gains_an_address) {
         let (families, stored) = (spec.ip_families(), old.ip_families());
         // Without families the server derives them later, from the addresses.
         if !families.is_empty() || spec.cluster_ips().is_empty() && !old.cluster_ips().is_empty() {
