@@ -175,7 +175,7 @@ class Run:
             print("base refused:", base["kind"], answer, file=sys.stderr)
         for _ in range(tries):
             obj = self.fresh_mutant(old or base)
-            if obj is None:
+            if obj is None or (old and record.dials_out(obj)):
                 continue
             request = {"operation": self.mode.upper(), "object": obj} | (
                 {"oldObject": old} if old else {}
