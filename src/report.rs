@@ -113,7 +113,8 @@ impl Finding {
 /// `FIELD: Invalid value: message`, without the parts that the finding lacks.
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.field.is_empty() {
+        // "<nil>" is the server's path for the whole object.
+        if !matches!(self.field.as_str(), "" | "<nil>") {
             write!(out, "{}: ", self.field)?;
         }
         if let Some(reason) = self.reason {

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "crds")]
 mod cel;
+mod choices;
 mod definition;
 pub(crate) mod expression;
 mod resource;

@@ -1,10 +1,11 @@
 //! A structural schema, read once from a definition and shared between threads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
+use super::choices::Choices;
 use super::rule::Rule;
 use super::text::pattern::Pattern;
 use crate::document::{Cursor, Raw};
@@ -20,7 +21,7 @@ pub(crate) struct Schema {
     /// The root, or an embedded resource: it has `apiVersion`, `kind` and `metadata`.
     pub is_resource: bool,
     pub default: Option<Value>,
-    pub choices: Vec<Value>,
+    pub choices: Choices,
     pub format: String,
     pub pattern: Option<Arc<Pattern>>,
     pub minimum: Option<Limit>,
@@ -29,9 +30,12 @@ pub(crate) struct Schema {
     pub length: Count,
     pub item_count: Count,
     pub field_count: Count,
+    /// Sorted, each once.
     pub required: Vec<String>,
     /// Sorted by name.
     pub properties: Vec<(String, Schema)>,
+    /// Which of the properties have a default.
+    pub defaulted: Vec<usize>,
     pub others: Others,
     pub items: Option<Box<Schema>>,
     pub list_type: ListType,
@@ -82,7 +86,7 @@ pub(crate) enum ListType {
     #[default]
     Atomic,
     Set,
-    /// With the names of the fields that identify an item.
+    /// With the names of the fields that identify an item: sorted, each once.
     Map(Vec<String>),
 }
 
@@ -106,6 +110,14 @@ impl Schema {
 
     pub fn property_names(&self) -> impl Iterator<Item = &str> {
         self.properties.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The properties that have a default, each with it.
+    pub fn defaults(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.defaulted.iter().filter_map(|&index| {
+            let (name, own) = self.properties.get(index)?;
+            Some((name.as_str(), own.default.as_ref()?))
+        })
     }
 
     /// The schema of the values of a map.
@@ -147,6 +159,8 @@ impl<'a> Reader<'a> {
         schema.shape = if is_either { Some(Shape::IntOrString) } else { schema.declared };
         schema.properties.sort_by(|(one, _), (other, _)| one.cmp(other));
         let below = schema.properties.iter().map(|(_, property)| property);
+        let has_default = |(index, own): (usize, &Schema)| own.default.as_ref().map(|_| index);
+        schema.defaulted = below.clone().enumerate().filter_map(has_default).collect();
         schema.has_rules = !schema.rules.is_empty()
             || below.chain(schema.values()).chain(schema.items.as_deref()).any(|s| s.has_rules);
         schema
@@ -183,7 +197,7 @@ impl<'a> Reader<'a> {
             "type" => schema.declared = shape(value.text()),
             "nullable" => schema.nullable = on,
             "default" => schema.default = Some(to_value(value)),
-            "enum" => schema.choices = value.children().map(to_value).collect(),
+            "enum" => schema.choices = Choices::read(value),
             "format" => schema.format = value.text().into(),
             "pattern" if !value.text().is_empty() => {
                 let known = self.patterns.entry(value.text());
@@ -233,6 +247,11 @@ pub(super) fn number(value: Cursor) -> Option<f64> {
     }
 }
 
+/// The whole number that a server on amd64 makes of a float: the least, if it does not fit.
+pub(super) fn truncated(number: f64) -> i64 {
+    if number < 2f64.powi(63) { number as i64 } else { i64::MIN }
+}
+
 pub(super) fn is_true(holder: Cursor, key: &str) -> bool {
     holder.child(key).is_some_and(|value| value.raw() == Raw::Bool(true))
 }
@@ -246,5 +265,5 @@ pub(super) fn to_value(value: Cursor) -> Value {
 }
 
 fn texts(list: Cursor) -> Vec<String> {
-    list.children().map(|item| item.text().into()).collect()
+    Vec::from_iter(list.children().map(|item| item.text().into()).collect::<BTreeSet<String>>())
 }

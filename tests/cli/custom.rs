@@ -183,3 +183,44 @@ fn gateway_apis_suite_has_its_own_answers_where_it_is_at_hand() {
         );
     }
 }
+
+#[test]
+fn a_wide_schema_gives_short_messages() {
+    let names: Vec<String> = (0..3_000).map(|number| format!("{number:0>90}")).collect();
+    let choices = json!({"type": "array", "items": {"type": "string", "enum": names}});
+    check(choices.clone(), json!([names[2_999]]), "").says(0, "1 accepted");
+    let forms: Vec<Value> = names.iter().take(100).map(|it| json!({"required": [it]})).collect();
+    for (schema, spec, words) in [
+        (choices, json!(["other"]), "or one of 2984 more"),
+        (json!({"type": "object", "anyOf": forms}), json!({}), "or more, but has none"),
+        (json!({"type": "object", "required": names}), json!({}), "must be set"),
+    ] {
+        let outcome = check(schema, spec, "--output json");
+        outcome.says(1, words);
+        assert!(outcome.out.len() < 50_000, "{}", outcome.out.len());
+    }
+}
+
+#[test]
+fn a_small_resource_gets_a_small_share_of_work_and_defaults() {
+    let forms = vec![json!({"maximum": 0}); 5_000];
+    assert_unchecked(
+        json!({"type": "integer", "not": {"anyOf": forms}}),
+        json!(1),
+        "past the limit",
+    );
+    let hundred = |item: Value, schema: Value| json!({"type": "array", "default": vec![item; 100], "items": schema});
+    let holding = |list: Value| json!({"type": "object", "properties": {"list": list}});
+    let numbers = holding(hundred(json!(0), json!({"type": "integer"})));
+    let nested = holding(hundred(json!({}), holding(hundred(json!({}), numbers))));
+    assert_unchecked(nested, json!({}), "its defaults grow it past the limit");
+}
+
+#[test]
+fn a_fault_of_the_whole_object_is_shown_without_a_path() {
+    let schema = json!({"type": "integer", "not": {"minimum": 1}});
+    let outcome = check(schema.clone(), json!(1), "");
+    outcome.says(1, "spec has a value that its schema excludes");
+    assert!(!outcome.out.contains("<nil>"), "{}", outcome.out);
+    check(schema, json!(1), "--output json").says(1, "<nil>");
+}

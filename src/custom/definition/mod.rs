@@ -31,6 +31,8 @@ impl Kind for CustomResourceDefinition {
             CustomResourceDefinitionVersion::SELECTABLE_FIELDS,
         ),
     ]];
+    const STATUS: Option<fn(At<Self>, At<Self>, &mut Check)> =
+        Some(|definition, _, check| naming::formats(definition.status().accepted_names(), check));
 
     fn defaults(definition: At<Self>, check: &mut Check) {
         let spec = definition.spec();

@@ -30,10 +30,24 @@ pub(super) fn validate(
             ),
         );
     }
-    check.required_format(own.kind(), kind_name);
-    check.required_format(own.plural(), names::dns_1035_label);
-    check.required_format(own.singular(), names::dns_1035_label);
-    check.required_format(own.list_kind(), kind_name);
+    for name in [own.kind(), own.plural(), own.singular(), own.list_kind()] {
+        check.required(name);
+    }
+    formats(own, check);
+    match old {
+        Some(old) => {
+            check.immutable(group, old.spec().group());
+            check.immutable(own.plural(), old.spec().names().plural());
+        }
+        None => own_name(definition, check),
+    }
+}
+
+pub(super) fn formats(own: At<CustomResourceDefinitionNames>, check: &mut Check) {
+    check.optional_format(own.kind(), kind_name);
+    check.optional_format(own.plural(), names::dns_1035_label);
+    check.optional_format(own.singular(), names::dns_1035_label);
+    check.optional_format(own.list_kind(), kind_name);
     if own.kind().is_set() && own.list_kind() == own.kind().get() {
         check.invalid(
             own.list_kind(),
@@ -42,13 +56,6 @@ pub(super) fn validate(
     }
     for name in own.short_names().iter().chain(own.categories()) {
         check.format(name, names::dns_1035_label);
-    }
-    match old {
-        Some(old) => {
-            check.immutable(group, old.spec().group());
-            check.immutable(own.plural(), old.spec().names().plural());
-        }
-        None => own_name(definition, check),
     }
 }
 

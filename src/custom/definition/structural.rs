@@ -1,7 +1,11 @@
 //! What makes a schema structural: every field has a type, and `allOf`, `anyOf`, `oneOf` and `not`
 //! only constrain values.
 
+use std::fmt::Display;
+
 use super::subschemas::{Props, for_each, given, junctors, parts, single};
+use crate::custom::resource::words::cut;
+use crate::custom::schema::Schema;
 use crate::custom::text::pattern;
 use crate::document::Raw;
 use crate::rules::prelude::*;
@@ -29,7 +33,7 @@ pub(super) fn first_unreadable(root: Props) -> Option<Cursor> {
     found
 }
 
-pub(super) fn validate(root: Props, check: &mut Check) {
+pub(super) fn validate(root: Props, schema: &Schema, check: &mut Check) {
     if root.type_().is_set() {
         check.one_of(root.type_(), &["object"]).with_reason(Reason::Invalid);
     }
@@ -39,7 +43,7 @@ pub(super) fn validate(root: Props, check: &mut Check) {
         root_metadata(metadata, check);
     }
     field(root, check);
-    junctors(root).for_each(|nested| completeness(nested, Some(root), *root, check));
+    junctors(root).for_each(|nested| completeness(nested, Some(schema), &root.location(), check));
 }
 
 fn field(schema: Props, check: &mut Check) {
@@ -168,22 +172,23 @@ fn nested_schema(schema: Props, may_spell_int_or_string: bool, check: &mut Check
 }
 
 /// What a junctor of the root mentions must also be outside it. `place` is where that would be.
-fn completeness(nested: Props, outside: Option<Props>, place: Cursor, check: &mut Check) {
+fn completeness(nested: Props, outside: Option<&Schema>, place: &dyn Display, check: &mut Check) {
     let Some(outside) = outside else {
         check
             .missing(
                 nested,
                 format_args!("must be in the schema, since {} mentions it", nested.location()),
             )
-            .reported_at(place);
+            .reported_as(place);
         return;
     };
     junctors(nested).for_each(|inner| completeness(inner, Some(outside), place, check));
     if let Some(items) = single(nested.items()) {
-        completeness(items, single(outside.items()), *outside.items(), check);
+        completeness(items, outside.items.as_deref(), &format_args!("{place}.items"), check);
     }
     for field in nested.properties() {
-        let counterpart = outside.properties().entry(field.entry_key());
-        completeness(field, single(counterpart), *counterpart, check);
+        let name = field.entry_key();
+        let place = format_args!("{place}.properties[{}]", cut(name));
+        completeness(field, outside.property(name), &place, check);
     }
 }

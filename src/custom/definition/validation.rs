@@ -57,7 +57,7 @@ pub(super) fn validate(
     keywords::root(root, has_status, check);
     let unreadable = structural::first_unreadable(root);
     let is_sound = unreadable.is_none()
-        && check.group(|check| structural::validate(root, check)).passed()
+        && check.group(|check| structural::validate(root, &schema, check)).passed()
         && check.group(|check| defaults::validate(root, &schema, check)).passed();
     let mut rules = rules::Judge::new(is_sound, is_unchanged, &leniency.expressions);
     keywords::Walk { leniency, rules: &mut rules, check }.root(root, &schema);

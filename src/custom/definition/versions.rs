@@ -1,6 +1,6 @@
 //! A definition's versions, with their subresources, columns and selectable fields.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use api::apiextensions_v1::{
     CustomResourceColumnDefinition, CustomResourceDefinition, CustomResourceDefinitionVersion,
@@ -10,6 +10,7 @@ use api::apiextensions_v1::{
 use super::validation::{self, Leniency};
 use crate::custom::rule::follow;
 use crate::custom::schema::{Schema, Shape};
+use crate::custom::text::is_printable;
 use crate::rules::prelude::*;
 
 type Version<'a> = At<'a, CustomResourceDefinitionVersion>;
@@ -38,8 +39,9 @@ pub(super) fn validate(
     stored_versions(definition, check);
     let old_versions = old.map(|old| old.spec().versions());
     let leniency = Leniency::after(old_versions, check);
-    let counterpart =
-        |version: Version| old_versions?.iter().find(|old| old.name() == version.name().get());
+    let by_name: BTreeMap<&str, Version> =
+        old_versions.into_iter().flatten().map(|old| (old.name().get(), old)).collect();
+    let counterpart = |version: Version| by_name.get(version.name().get()).copied();
     let any_has_status = versions.iter().any(|version| version.subresources().status().is_set());
     let shares_schema = is_shared(versions, |version| *version.schema());
     let keeps_unknown = definition.spec().preserve_unknown_fields().get();
@@ -144,10 +146,11 @@ fn stored_versions(definition: At<CustomResourceDefinition>, check: &mut Check) 
         check.invalid(versions, "needs one storage version").reported_at(stored);
     }
     let names: BTreeSet<&str> = versions.iter().map(|version| version.name().get()).collect();
-    for gone in stored.iter().filter(|name| !names.contains(name.get())) {
+    let last_of_each: BTreeMap<&str, Cursor> = stored.iter().map(|it| (it.get(), *it)).collect();
+    for (name, gone) in last_of_each.into_iter().filter(|(name, _)| !names.contains(name)) {
         let message = format_args!(
             "objects may still be stored as {}; keep that version until they are migrated and it is removed from status.storedVersions",
-            quoted(gone.get())
+            quoted(name)
         );
         check.invalid(versions, message).reported_at(gone);
     }
@@ -156,15 +159,11 @@ fn stored_versions(definition: At<CustomResourceDefinition>, check: &mut Check) 
 fn deprecation(version: Version, check: &mut Check) {
     let warning = version.deprecation_warning();
     let Some(text) = warning.opt() else { return };
-    let is_unprintable =
-        |letter: char| letter.is_control() || letter.is_whitespace() && letter != ' ';
     let flaw = match text.len() {
         _ if !version.deprecated().get() => "is only for a version with deprecated: true",
         0 => "must not be empty; leave it out for the server's own words",
         257.. => "is longer than the limit of 256 bytes",
-        _ if text.contains(is_unprintable) => {
-            "has a line break or another character that cannot be printed"
-        }
+        _ if !is_printable(text) => "has a line break or another character that cannot be printed",
         _ => return,
     };
     check.invalid(warning, flaw);

@@ -5,47 +5,76 @@ use std::collections::{BTreeMap, BTreeSet};
 use api::meta_v1::ObjectMeta;
 use serde_json::Value;
 
+use super::words::{MOST_HINTED_NAMES, spelling_hint, wants_hints};
 use crate::cluster::FieldValidation;
-use crate::custom::schema::{Others, Schema};
+use crate::custom::schema::{Others, Schema, truncated};
 use crate::document::Raw;
 use crate::rules::prelude::*;
 use crate::schema::decode::{DUPLICATE, decode, mismatch, stray};
 use crate::view::Struct;
-use crate::wording::did_you_mean;
 
 /// A large default in each item of a long list could fill the memory.
 const MOST_DEFAULTED_BYTES: usize = 64 << 20;
+/// A small resource gets less, so that many of them take linear time.
+const LEAST_DEFAULTED_BYTES: usize = 512 << 10;
+const DEFAULTED_BYTES_PER_VALUE: usize = 16 << 10;
 const BYTES_PER_NODE: usize = 64;
 
-pub(crate) fn prune(value: Cursor, schema: &Schema, check: &mut Check) {
-    prune_below(value, schema, false, check);
+/// What is done with the `apiVersion`, `kind` or `metadata` of a resource.
+type Identity = fn(Cursor, &mut Check);
+
+pub(super) fn prune(value: Cursor, schema: &Schema, check: &mut Check) {
+    prune_below(value, schema, false, identity, check);
+}
+
+/// In a definition's own default, metadata is read later and more leniently.
+pub(crate) fn prune_default(default: Cursor, schema: &Schema, check: &mut Check) {
+    prune_below(default, schema, false, |_, _| {}, check);
 }
 
 /// Whether unknown fields are `kept` passes from a list to its items, but not to a known field.
-fn prune_below(value: Cursor, schema: &Schema, kept: bool, check: &mut Check) {
+fn prune_below(value: Cursor, schema: &Schema, kept: bool, identity: Identity, check: &mut Check) {
     let kept = kept || schema.keeps_unknown;
     if value.raw() == Raw::List {
         let items = schema.items.as_deref().unwrap_or(Schema::blank());
-        return value.children().for_each(|item| prune_below(item, items, kept, check));
+        return value.children().for_each(|item| prune_below(item, items, kept, identity, check));
     }
     remove_duplicates(value, check);
     for entry in value.children() {
-        let key = entry.entry_key();
-        match schema.entry(key) {
+        match schema.entry(entry.entry_key()) {
             Some(own) if is_misplaced_null(entry, own) => {}
-            _ if schema.is_resource && key == "metadata" => metadata(entry, check),
-            _ if schema.is_resource && matches!(key, "apiVersion" | "kind") => {
-                if !matches!(entry.raw(), Raw::Text(_)) {
-                    mismatch(entry, "a string", check);
-                }
-            }
-            Some(own) => prune_below(entry, own, false, check),
+            _ if schema.is_resource && is_identity(entry.entry_key()) => identity(entry, check),
+            Some(own) => prune_below(entry, own, false, identity, check),
             None if kept || !matches!(schema.others, Others::Unknown) => {
                 let is_preserved = matches!(schema.others, Others::Unknown);
-                prune_below(entry, Schema::blank(), is_preserved, check);
+                prune_below(entry, Schema::blank(), is_preserved, identity, check);
             }
             None => unknown(entry, schema, check),
         }
+    }
+}
+
+pub(crate) fn is_identity(key: &str) -> bool {
+    matches!(key, "apiVersion" | "kind" | "metadata")
+}
+
+/// Decodes the `apiVersion`, `kind` or `metadata` of a resource.
+pub(crate) fn identity(entry: Cursor, check: &mut Check) {
+    match (entry.entry_key(), entry.raw()) {
+        ("metadata", Raw::Map | Raw::Null) => {
+            // The server writes the metadata out before it decodes it, and 1.0 becomes 1.
+            for field in entry.children() {
+                if let Raw::Float(number) = field.raw()
+                    && number == truncated(number) as f64
+                {
+                    field.set_raw(Raw::Int(truncated(number)));
+                }
+            }
+            decode(entry, ObjectMeta::TYPE, check);
+        }
+        ("metadata", _) => mismatch(entry, "a map of fields", check),
+        (_, Raw::Text(_)) => {}
+        _ => mismatch(entry, "a string", check),
     }
 }
 
@@ -79,29 +108,20 @@ fn unknown(entry: Cursor, holder: &Schema, check: &mut Check) {
 }
 
 fn hint(key: &str, holder: &Schema) -> String {
-    let spelling = did_you_mean(key, holder.property_names());
-    let home = holder.properties.iter().find(|(_, inner)| inner.property(key).is_some());
+    let spelling = spelling_hint(key, &mut holder.property_names());
+    let mut fields = holder.properties.iter().take(MOST_HINTED_NAMES);
+    let home = fields.find(|(_, inner)| inner.property(key).is_some());
     match home.filter(|(name, _)| spelling.is_empty() && name != "status") {
         Some((name, _)) => format!("; it belongs under {}", quoted(name)),
         None => spelling,
     }
 }
 
-/// A hint reads all of a schema's names, so only the findings that are shown get one.
-pub(super) fn wants_hints(check: &Check) -> bool {
-    check.errors.len() + check.dropped.len() < 100
-}
-
-fn metadata(value: Cursor, check: &mut Check) {
-    match value.raw() {
-        Raw::Map | Raw::Null => decode(value, ObjectMeta::TYPE, check),
-        _ => mismatch(value, "a map of fields", check),
-    }
-}
-
 /// Also drops the nulls that the schema does not allow. False if the defaults are too large to fill in.
 pub(super) fn fill_defaults(object: Cursor, schema: &Schema) -> bool {
-    Defaults { room: MOST_DEFAULTED_BYTES }.fill(object, schema).is_some()
+    let mut room = LEAST_DEFAULTED_BYTES;
+    object.visit_descendants(&mut |_| room = room.saturating_add(DEFAULTED_BYTES_PER_VALUE));
+    Defaults { room: room.min(MOST_DEFAULTED_BYTES) }.fill(object, schema).is_some()
 }
 
 struct Defaults {
@@ -114,13 +134,10 @@ impl Defaults {
         {
             self.write(value, default)?;
         }
-        self.room = self.room.checked_sub(schema.properties.len())?;
-        let mut defaulted =
-            schema.properties.iter().filter(|(_, own)| own.default.is_some()).peekable();
-        if value.raw() == Raw::Map && defaulted.peek().is_some() {
+        if value.raw() == Raw::Map && schema.defaults().next().is_some() {
             let given: BTreeSet<&str> = value.children().map(Cursor::entry_key).collect();
-            for (name, own) in defaulted.filter(|(name, _)| !given.contains(name.as_str())) {
-                self.write(value.new_entry(name), own.default.as_ref()?)?;
+            for (name, default) in schema.defaults().filter(|(name, _)| !given.contains(name)) {
+                self.write(value.new_entry(name), default)?;
             }
         }
         for child in value.children() {
@@ -147,7 +164,7 @@ impl Defaults {
     }
 }
 
-pub(super) fn raw(value: &Value) -> Raw<'_> {
+fn raw(value: &Value) -> Raw<'_> {
     match value {
         Value::Null => Raw::Null,
         Value::Bool(on) => Raw::Bool(*on),

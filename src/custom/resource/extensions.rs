@@ -1,9 +1,11 @@
 //! What Kubernetes adds to OpenAPI: list types, embedded resources and the scale subresource.
 
-use api::meta_v1::ObjectMeta;
+use api::meta_v1::{ManagedFieldsEntry, ObjectMeta};
 
-use super::site::{Site, fingerprint};
+use super::site::{Site, fingerprint, json_fingerprint, key_fields};
+use super::words::{cut, some_of};
 use crate::custom::schema::ListType;
+use crate::custom::text::is_printable;
 use crate::document::Raw;
 use crate::rules::prelude::*;
 
@@ -11,9 +13,17 @@ pub(super) fn lists(root: &Site, check: &mut Check) {
     root.walk(&mut |site, schema| match &schema.list_type {
         _ if site.value.raw() != Raw::List => {}
         ListType::Atomic => {}
-        ListType::Set => unique_items(site, &fingerprint, "value", check),
+        ListType::Set => unique_items(site, &set_identity, "value", check),
         ListType::Map(keys) => keyed_items(site, keys, check),
     });
+}
+
+/// The server compares a scalar as it is, and anything else as JSON.
+fn set_identity(value: Cursor) -> String {
+    match value.raw() {
+        Raw::List | Raw::Map => json_fingerprint(value),
+        _ => fingerprint(value),
+    }
 }
 
 fn keyed_items(list: &Site, keys: &[String], check: &mut Check) {
@@ -22,22 +32,25 @@ fn keyed_items(list: &Site, keys: &[String], check: &mut Check) {
         check.invalid(odd, "must be a map of fields").moved(list.value, list.path());
         return;
     }
+    let print = if keys.len() == 1 { set_identity } else { json_fingerprint };
     let identity = |item: Cursor| {
-        keys.iter().map(|key| item.child(key).map(fingerprint).unwrap_or_default() + ",").collect()
+        let fields = key_fields(item, keys).into_iter();
+        fields.map(|field| format!("{:?}{}", field.entry_key(), print(field))).collect()
     };
-    unique_items(list, &identity, &listed(keys, "and"), check);
+    let names = some_of(&mut keys.iter().map(|key| cut(key).into()), "and");
+    unique_items(list, &identity, &names, check);
 }
 
 /// Of three alike, the server reports only the second.
 fn unique_items(list: &Site, identity: &dyn Fn(Cursor) -> String, what: &str, check: &mut Check) {
-    let (mut seen, mut reported) = (Seen::default(), Seen::default());
+    let (mut seen, mut reported, mut path) = (Seen::default(), Seen::default(), None);
     for item in list.value.children() {
         if let Some(first) = seen.earlier(identity(item), item)
             && reported.earlier(first.list_index(), item).is_none()
         {
             check
                 .duplicate(item, format_args!("has the same {what} as {}", first.location()))
-                .moved(list.value, list.path());
+                .moved(list.value, path.get_or_insert_with(|| list.path()));
         }
     }
 }
@@ -53,7 +66,7 @@ pub(crate) fn embedded_resources(root: &Site, check: &mut Check) {
     });
 }
 
-fn embedded_resource(resource: Cursor, check: &mut Check) {
+pub(crate) fn embedded_resource(resource: Cursor, check: &mut Check) {
     let [api_version, kind] = ["apiVersion", "kind"].map(|key| resource.entry_of(key));
     for part in [api_version, kind].into_iter().filter(|part| !part.is_present()) {
         check
@@ -77,12 +90,28 @@ fn embedded_resource(resource: Cursor, check: &mut Check) {
         if is_nameless {
             metadata.name().clear();
         }
+        metadata.managed_fields().iter().for_each(|entry| manager(entry, check));
+    }
+}
+
+/// Only an embedded resource keeps its `managedFields` as they are written.
+fn manager(entry: At<ManagedFieldsEntry>, check: &mut Check) {
+    check.one_of(entry.operation(), &["Apply", "Update"]).with_reason(Reason::Invalid);
+    check.optional_one_of(entry.fields_type(), &["FieldsV1"]).with_reason(Reason::Invalid);
+    for (name, most) in [(entry.manager(), 128), (entry.subresource(), 256)] {
+        if name.get().len() > most {
+            check.too_long(name, format_args!("is longer than the limit of {most} bytes"));
+        }
+    }
+    if !is_printable(entry.manager().get()) {
+        check.invalid(entry.manager(), "has a character that cannot be printed");
     }
 }
 
 /// A DNS label, but in any case.
 pub(crate) fn kind_name(text: &str) -> Result<(), String> {
-    names::dns_1035_label(&text.to_lowercase())
+    let lowered = text.chars().filter_map(|letter| letter.to_lowercase().next());
+    names::dns_1035_label(&lowered.collect::<String>())
 }
 
 /// The paths of the scale subresource, such as `.spec.replicas`.

@@ -11,6 +11,7 @@ pub(super) mod rules;
 pub(super) mod scalars;
 mod served;
 pub(super) mod site;
+pub(super) mod words;
 
 use std::collections::BTreeSet;
 
@@ -18,6 +19,7 @@ use api::meta_v1::ObjectMeta;
 pub(super) use served::Definition;
 use served::Version;
 use site::{ROOT, Site};
+use words::some_of;
 
 use super::schema::{Schema, text_of};
 use crate::rules::prelude::*;
@@ -68,7 +70,7 @@ pub(super) fn admit(
         return;
     }
     if !fits {
-        return leave_unchecked(object, "its defaults make it too large", check);
+        return leave_unchecked(object, "its defaults grow it past the limit for its size", check);
     }
     let write = Write { object, old, version, schema };
     meta::system::prepare(metadata(object), old.map(metadata), definition.namespaced, check);
@@ -103,7 +105,7 @@ fn served_version<'d>(
     let served = definition.versions.iter().filter(|version| version.served);
     let found = served.clone().find(|version| version.name == name);
     if found.is_none() {
-        let others = listed(served.map(|version| quoted(&version.name)), "and");
+        let others = some_of(&mut served.map(|version| quoted(&version.name).to_string()), "and");
         let others = if others.is_empty() { "no version".into() } else { format!("only {others}") };
         let message =
             format_args!("the definition does not serve {}; it serves {others}", quoted(name));
@@ -227,11 +229,11 @@ impl Write<'_> {
 
 fn deprecation(object: Cursor, version: &Version, definition: &Definition, check: &mut Check) {
     let current = definition.versions.iter().filter(|other| other.served && !other.deprecated);
-    let others = listed(current.map(|other| quoted(&other.name)), "or");
+    let others = some_of(&mut current.map(|other| quoted(&other.name).to_string()), "or");
     let message = match (version.deprecation_warning.as_str(), others.as_str()) {
         ("", "") => "this version is deprecated".into(),
         ("", others) => format!("this version is deprecated; use {others}"),
-        (own, _) => own.replace(char::is_control, " "),
+        (own, _) => words::cut(own).replace(char::is_control, " "),
     };
     check.warn(object.entry_of("apiVersion"), message);
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::scalars;
 use super::site::{Site, joined, or_root};
+use super::words::{cut, some_of};
 use crate::custom::schema::{Count, Others, Schema};
 use crate::custom::text::formats::Format;
 use crate::document::Raw;
@@ -12,19 +13,30 @@ use crate::rules::prelude::*;
 /// A schema's alternatives, choices and patterns apply to each of a resource's values, so the work
 /// can grow with the product of the two. A unit is one comparison.
 const MOST_WORK: usize = 50_000_000;
+/// A small resource gets less, so that many of them under a wide schema take linear time too.
+const LEAST_WORK_ALLOWED: usize = 300_000;
+const TIMES_EACH_VALUE_IS_READ: usize = 500;
 const WORK_OF_A_VALUE: usize = 10;
 const WORK_OF_AN_ERROR: usize = 100;
+const MOST_MISSING_FIELDS: usize = 200;
 
 /// Reports what `schema` finds at and below `site`.
 pub(crate) fn validate(site: &Site, schema: &Schema, ratchets: bool, check: &mut Check) {
     let base = site.value.location().to_string();
-    Validator { check, base: or_root(&base), ratchets, is_default: false, work: 0 }
-        .visit(site, schema);
+    Validator { ratchets, ..Validator::new(site.value, or_root(&base), check) }.visit(site, schema);
 }
 
 pub(crate) fn validate_default(default: &Site, schema: &Schema, check: &mut Check) {
     let base = &default.value.location().to_string();
-    Validator { check, base, ratchets: false, is_default: true, work: 0 }.visit(default, schema);
+    Validator { is_default: true, ..Validator::new(default.value, base, check) }
+        .visit(default, schema);
+}
+
+pub(super) fn work_of_reading(value: Cursor) -> usize {
+    let own = |it: Cursor| WORK_OF_A_VALUE + (it.entry_key().len() + it.text().len()) / 10;
+    let mut work = own(value);
+    value.visit_descendants(&mut |inner| work += own(inner));
+    work
 }
 
 pub(super) struct Validator<'v, 'c> {
@@ -35,13 +47,20 @@ pub(super) struct Validator<'v, 'c> {
     /// In a definition's own default, int-or-string asks for no type.
     pub is_default: bool,
     work: usize,
+    allowed: usize,
 }
 
 /// How many checks a value met. Of the alternatives that fail, the server explains the first of
 /// those with the highest score, so the points are the server's own.
 type Score = usize;
 
-impl Validator<'_, '_> {
+impl<'v, 'c> Validator<'v, 'c> {
+    fn new(value: Cursor, base: &'v str, check: &'v mut Check<'c>) -> Self {
+        let earned = work_of_reading(value).saturating_mul(TIMES_EACH_VALUE_IS_READ);
+        let allowed = earned.saturating_add(LEAST_WORK_ALLOWED).min(MOST_WORK);
+        Self { check, base, ratchets: false, is_default: false, work: 0, allowed }
+    }
+
     fn visit(&mut self, site: &Site, schema: &Schema) -> Score {
         let start = self.check.errors.len();
         let score = self.keywords(site, schema);
@@ -54,20 +73,31 @@ impl Validator<'_, '_> {
     /// False once the work is over the limit. Whatever is then skipped counts as met.
     pub fn afford(&mut self, value: Cursor, work: usize) -> bool {
         self.work = self.work.saturating_add(work);
-        if self.work > MOST_WORK && self.check.complete {
-            let why = "was left unchecked, with all after it: the schema needs too much work";
+        if self.work > self.allowed && self.check.complete {
+            let why = "was left unchecked, with all after it: the schema needs too much work, past the limit";
             self.check.leave_unchecked(value, why);
         }
-        self.work <= MOST_WORK
+        self.work <= self.allowed
+    }
+
+    /// A pattern may be costly whatever the size of the resource.
+    pub fn afford_pattern(&mut self, value: Cursor, work: usize) -> bool {
+        if self.work <= self.allowed {
+            self.allowed = self.allowed.saturating_add(work).min(MOST_WORK);
+        }
+        self.afford(value, work)
     }
 
     fn keywords(&mut self, site: &Site, schema: &Schema) -> Score {
         let value = site.value;
-        let work = WORK_OF_A_VALUE * (1 + schema.required.len()) + schema.choices.len();
-        if !self.afford(value, work + value.text().len() / 10) {
+        let letters = value.text().len() + schema.format.len();
+        if !self.afford(value, WORK_OF_A_VALUE + letters / 10) {
             return 0;
         }
-        let format = Format::enforced(&schema.format, self.check);
+        let format = match self.is_default {
+            true => Format::enforced_in_default(&schema.format, self.check),
+            false => Format::enforced(&schema.format, self.check),
+        };
         let has_type = usize::from(scalars::shape(value, schema, format.is_some(), self));
         if value.raw() == Raw::Null {
             scalars::choice(value, schema, self);
@@ -103,19 +133,19 @@ impl Validator<'_, '_> {
     }
 
     pub fn refuse(&mut self, value: Cursor, reason: Reason, message: String) {
-        self.work += WORK_OF_AN_ERROR;
         let path = self.path(value);
+        self.work += WORK_OF_AN_ERROR + path.len() + message.len();
         self.check.refuse(value, reason, message).reported_as(or_root(&path));
     }
 
     /// For a fault that the server reports without its path, which the message then supplies.
     pub fn refuse_at_base(&mut self, value: Cursor, message: &str) {
-        self.work += WORK_OF_AN_ERROR;
         let subject = if value.parent().is_some() {
             value.location().to_string()
         } else {
             "the object".into()
         };
+        self.work += WORK_OF_AN_ERROR + subject.len() + message.len();
         self.check.invalid(value, format_args!("{subject} {message}")).reported_as(self.base);
     }
 
@@ -125,6 +155,7 @@ impl Validator<'_, '_> {
             count += 1;
             score += schema.of_child(child.value).map_or(0, |own| self.visit(child, own));
         });
+        self.work += count as usize * 2;
         if count < allowed.least {
             let message = format!("has {count} {noun}; it needs at least {}", allowed.least);
             self.refuse(site.value, Reason::Invalid, message);
@@ -142,9 +173,11 @@ impl Validator<'_, '_> {
     fn keys(&mut self, map: Cursor, schema: &Schema) {
         if !schema.required.is_empty() {
             let given: BTreeSet<&str> = map.children().map(Cursor::entry_key).collect();
-            for name in schema.required.iter().filter(|name| !given.contains(name.as_str())) {
-                self.work += WORK_OF_AN_ERROR;
-                let path = joined(&self.path(map), name);
+            self.work += WORK_OF_A_VALUE * given.len();
+            let missing = schema.required.iter().filter(|name| !given.contains(name.as_str()));
+            for name in missing.take(MOST_MISSING_FIELDS) {
+                let path = joined(&self.path(map), cut(name));
+                self.work += WORK_OF_AN_ERROR + path.len();
                 self.check.missing(map, "must be set").reported_as(path);
             }
         }
@@ -170,6 +203,10 @@ impl Validator<'_, '_> {
 
     /// These see the whole value, changed or not.
     fn junctors(&mut self, site: &Site, schema: &Schema) -> Score {
+        if !self.afford(site.value, schema.any_of.len() + schema.one_of.len() + schema.all_of.len())
+        {
+            return 0;
+        }
         let ratchets = std::mem::replace(&mut self.ratchets, false);
         let mut score = self.alternatives(site, &schema.any_of, false);
         score += self.alternatives(site, &schema.one_of, true);
@@ -187,7 +224,7 @@ impl Validator<'_, '_> {
                 [name] => format!("may not have {} here", quoted(name)),
                 names => format!(
                     "may not have {} together",
-                    listed(names.iter().map(|name| quoted(name)), "and")
+                    some_of(&mut names.iter().map(|name| quoted(name).to_string()), "and")
                 ),
             };
             self.refuse_at_base(site.value, &message);
@@ -235,7 +272,9 @@ fn demand(forms: &[Schema], only_one: bool, met: usize) -> String {
     let how_many = if only_one { "exactly one" } else { "at least one" };
     let met = if met == 0 { "none".into() } else { met.to_string() };
     if forms.iter().all(|form| !form.required.is_empty() && form.properties.is_empty()) {
-        let fields = listed(forms.iter().map(|form| form.required.join(" with ")), "or");
+        let fields =
+            |form: &Schema| some_of(&mut form.required.iter().map(|it| cut(it).into()), "with");
+        let fields = some_of(&mut forms.iter().map(fields), "or");
         return format!("must have {how_many} of {fields}, but has {met}");
     }
     format!(

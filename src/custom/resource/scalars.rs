@@ -4,18 +4,18 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::decode::{raw, wants_hints};
-use super::openapi::Validator;
-use crate::custom::schema::{self, Limit, Schema, Shape, to_value};
+use super::openapi::{Validator, work_of_reading};
+use super::words::{spelling_hint, wants_hints};
+use crate::custom::schema::{self, Limit, Schema, Shape, truncated};
 use crate::custom::text::formats::Format;
 use crate::document::Raw;
 use crate::rules::prelude::*;
-use crate::wording::did_you_mean;
 
 const CHECKS_WHOLE_NUMBERS: Releases = Releases::since(35);
 pub(crate) const KNOWS_NUMBER_FORMATS: Releases = Releases::since(36);
-const MOST_CHOICES_SHOWN: usize = 16;
 const LONGEST_PATTERN_SHOWN: usize = 60;
+const OVERFLOWING_BOUND: &str = "is refused like every whole number here, since the schema's bound \
+    overflows 64 bits in the server; remove the bound, or lower it to 9223372036854774784";
 
 /// Whether the value has the schema's type.
 pub(super) fn shape(value: Cursor, schema: &Schema, has_format: bool, out: &mut Validator) -> bool {
@@ -24,7 +24,7 @@ pub(super) fn shape(value: Cursor, schema: &Schema, has_format: bool, out: &mut 
     let fits = match (wanted, value.raw()) {
         (shape, Raw::Null) => schema.nullable || shape.is_none(),
         (None | Some(Array | Boolean | Object | String), Raw::Text(_) | Raw::List)
-            if has_format =>
+            if has_format || out.is_default && !schema.format.is_empty() =>
         {
             true
         }
@@ -83,26 +83,18 @@ fn is_whole(number: f64) -> bool {
 }
 
 pub(super) fn choice(value: Cursor, schema: &Schema, out: &mut Validator) {
-    let is_chosen = |choice: &Value| match (raw(choice), value.raw()) {
-        (Raw::Null, _) => false,
-        (Raw::Int(choice), Raw::Float(given)) => choice == given as i64,
-        (Raw::Float(choice), Raw::Int(given)) => choice == given as f64,
-        (Raw::List, Raw::List) | (Raw::Map, Raw::Map) => *choice == to_value(value),
-        (choice, given) => choice == given,
-    };
-    if schema.choices.is_empty() || schema.choices.iter().any(is_chosen) {
+    if schema.choices.is_empty()
+        || !out.afford(value, work_of_reading(value))
+        || schema.choices.allow(value)
+    {
         return;
     }
-    let mut shown: Vec<String> =
-        schema.choices.iter().take(MOST_CHOICES_SHOWN).map(Value::to_string).collect();
-    if let more @ 1.. = schema.choices.len() - shown.len() {
-        shown.push(format!("one of {more} more"));
-    }
-    let mut message = format!("must be {}", listed(shown, "or"));
+    let mut message = format!("must be {}", schema.choices.in_words);
     if let Raw::Text(text) = value.raw()
         && wants_hints(out.check)
     {
-        let hint = did_you_mean(text, schema.choices.iter().filter_map(Value::as_str));
+        let mut names = schema.choices.iter().map(|it| Value::as_str(it).unwrap_or_default());
+        let hint = spelling_hint(text, &mut names);
         message += &format!(", not {}{hint}", quoted(text));
     }
     out.refuse(value, Reason::NotSupported, message);
@@ -118,7 +110,11 @@ pub(super) fn text(value: Cursor, schema: &Schema, format: Option<&Format>, out:
         let message = format!("has {length} characters; it needs at least {}", schema.length.least);
         out.refuse(value, Reason::Invalid, message);
     } else if let Some(pattern) = &schema.pattern {
-        match out.afford(value, pattern.work(text) / 10).then(|| pattern.matches(text)).flatten() {
+        match out
+            .afford_pattern(value, pattern.work(text) / 10)
+            .then(|| pattern.matches(text))
+            .flatten()
+        {
             Some(true) => {}
             Some(false) if pattern.source.len() > LONGEST_PATTERN_SHOWN => {
                 let message = "does not match the pattern that the definition gives for this field";
@@ -166,17 +162,21 @@ pub(super) fn number(value: Cursor, schema: &Schema, out: &mut Validator) {
         (schema.maximum, Ordering::Greater, ["at most", "less than"]),
     ] {
         let Some(Limit { value: bound, exclusive }) = limit else { continue };
-        let order = operand(bound, out)
-            .map_or(given.partial_cmp(&bound), |whole| Some(whole.cmp(&(bound as i64))));
+        let whole = operand(bound, out);
+        let order = whole.map_or(given.partial_cmp(&bound), |it| Some(it.cmp(&truncated(bound))));
         if order == Some(beyond) || exclusive && order == Some(Ordering::Equal) {
             let [inclusive_words, exclusive_words] = words;
             let words = if exclusive { exclusive_words } else { inclusive_words };
-            out.refuse(value, Reason::Invalid, format!("must be {words} {bound}, not {given}"));
+            let message = match whole.is_some() && bound > 0.0 && truncated(bound) < 0 {
+                true => OVERFLOWING_BOUND.into(),
+                false => format!("must be {words} {bound}, not {given}"),
+            };
+            out.refuse(value, Reason::Invalid, message);
         }
     }
     if let Some(factor) = schema.multiple_of {
         let is_multiple = match operand(factor, out) {
-            Some(whole) => factor >= 1.0 && whole % factor as i64 == 0,
+            Some(whole) => truncated(factor) >= 1 && whole % truncated(factor) == 0,
             None if factor < 1.0 => factor > 0.0 && is_whole(1.0 / factor * given),
             None => is_whole(given / factor),
         };

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use super::words::cut;
 use crate::custom::schema::{ListType, Schema};
 use crate::document::{Cursor, Raw};
 
@@ -60,7 +61,9 @@ impl<'a> Site<'a> {
             (Some(_), ListType::Map(keys)) => {
                 let is_scalar =
                     |part: &Cursor| !matches!(part.raw(), Raw::Null | Raw::List | Raw::Map);
-                keys.iter().map(|key| child.child(key).filter(is_scalar).map(fingerprint)).collect()
+                let parts = key_fields(child, keys);
+                let is_whole = parts.len() == keys.len() && parts.iter().all(is_scalar);
+                is_whole.then(|| parts.into_iter().map(fingerprint).collect())
             }
             _ => None,
         }
@@ -91,9 +94,9 @@ impl<'a> Site<'a> {
         match self.value.list_index() {
             Some(index) => format!("{path}[{index}]"),
             None if parent.schema.is_some_and(|holder| holder.property(key).is_none()) => {
-                format!("{path}[{key}]")
+                format!("{path}[{}]", cut(key))
             }
-            None => joined(&path, key),
+            None => joined(&path, cut(key)),
         }
     }
 }
@@ -106,20 +109,42 @@ pub(super) fn joined(path: &str, name: &str) -> String {
     if path.is_empty() { name.into() } else { format!("{path}.{name}") }
 }
 
-/// The same text for equal values, whatever the order of their keys.
+/// The fields of an item that are among the `keys` of its list, in their order.
+pub(super) fn key_fields<'a>(item: Cursor<'a>, keys: &[String]) -> Vec<Cursor<'a>> {
+    let is_key =
+        |field: &Cursor| keys.binary_search_by(|key| (**key).cmp(field.entry_key())).is_ok();
+    sorted(item.children().filter(is_key).collect())
+}
+
+fn sorted(mut entries: Vec<Cursor>) -> Vec<Cursor> {
+    entries.sort_by_key(|entry| entry.entry_key());
+    entries
+}
+
+/// The same text for equal values, whatever the order of their keys. 1 is not 1.0, but 0.0 is -0.0.
 pub(super) fn fingerprint(value: Cursor) -> String {
     let mut text = String::new();
-    write_fingerprint(value, &mut text);
+    write_fingerprint(value, false, &mut text);
     text
 }
 
-fn write_fingerprint(value: Cursor, out: &mut String) {
-    let mut children: Vec<Cursor> = value.children().collect();
-    children.sort_by_key(|child| child.entry_key());
-    let _ = write!(out, "{:?}(", value.raw());
-    for child in children {
+/// The same text for values that the server writes as the same JSON: 1 is 1.0, but 0.0 is not -0.0.
+pub(super) fn json_fingerprint(value: Cursor) -> String {
+    let mut text = String::new();
+    write_fingerprint(value, true, &mut text);
+    text
+}
+
+fn write_fingerprint(value: Cursor, as_json: bool, out: &mut String) {
+    let _ = match value.raw() {
+        Raw::Int(number) => write!(out, "{number}("),
+        Raw::Float(number) if as_json => write!(out, "{number}("),
+        Raw::Float(number) => write!(out, "{:?}(", number + 0.0),
+        other => write!(out, "{other:?}("),
+    };
+    for child in sorted(value.children().collect()) {
         let _ = write!(out, "{:?}", child.entry_key());
-        write_fingerprint(child, out);
+        write_fingerprint(child, as_json, out);
     }
     out.push(')');
 }

@@ -2,6 +2,8 @@
 
 use std::net::Ipv6Addr;
 
+use super::email;
+use super::pattern::Pattern;
 use super::times::{self, has_layout};
 use super::url::Url;
 use crate::check::Check;
@@ -10,6 +12,8 @@ use crate::formats::{ip, names};
 
 /// Added in 1.34, and used from the next release on so that a server can be rolled back.
 const CHECKS_KUBERNETES_NAMES: Releases = Releases::since(35);
+/// A definition's own defaults are held to every format that the server has.
+const HAS_KUBERNETES_NAMES: Releases = Releases::since(34);
 
 pub(crate) struct Format {
     name: &'static str,
@@ -34,7 +38,7 @@ const FORMATS: &[Format] = &[
     format("date", "a date such as 2026-01-31", |text| times::date(text).is_some()),
     format("datetime", "a time such as 2026-01-31T12:00:00Z", times::is_date_time),
     format("duration", "a duration such as 1h30m", |text| times::loose_duration(text).is_some()),
-    format("email", "an email address", is_email),
+    format("email", "an email address", email::is_address),
     format("hexcolor", "a colour such as #ff8800", |text| {
         let digits = text.strip_prefix('#').unwrap_or(text);
         matches!(digits.len(), 3 | 6) && is_hex(digits)
@@ -74,7 +78,15 @@ impl Format {
 
     /// None if this release ignores the format.
     pub fn enforced(name: &str, check: &Check) -> Option<&'static Self> {
-        let is_too_new = name.starts_with('k') && !check.release_in(CHECKS_KUBERNETES_NAMES);
+        Self::among(name, check.release_in(CHECKS_KUBERNETES_NAMES))
+    }
+
+    pub fn enforced_in_default(name: &str, check: &Check) -> Option<&'static Self> {
+        Self::among(name, check.release_in(HAS_KUBERNETES_NAMES))
+    }
+
+    fn among(name: &str, has_kubernetes_names: bool) -> Option<&'static Self> {
+        let is_too_new = name.starts_with('k') && !has_kubernetes_names;
         if name.is_empty() || is_too_new { None } else { Self::named(name) }
     }
 }
@@ -92,12 +104,12 @@ fn is_base64(text: &str) -> bool {
 }
 
 fn is_hostname(text: &str) -> bool {
-    let is_letter = |c: char| c.is_alphabetic() || !c.is_ascii() && !c.is_whitespace();
+    let is_letter = |c: char| c.is_ascii_alphabetic() || !c.is_ascii();
     let is_inner = |c: char| is_letter(c) || c.is_ascii_digit() || "$+<=>^`|~-".contains(c);
     let is_label = |label: &str| {
         (1..=63).contains(&label.len()) && !label.starts_with('-') && label.chars().all(is_inner)
     };
-    match text.rsplit_once('.') {
+    let has_form = match text.rsplit_once('.') {
         // A lone label may have a dash only as its second character.
         None => is_label(text) && !text.chars().skip(2).any(|letter| letter == '-'),
         Some((labels, top)) => {
@@ -105,33 +117,17 @@ fn is_hostname(text: &str) -> bool {
                 && labels.split('.').all(|label| is_label(label) && !label.ends_with('-'))
                 && is_label(top)
                 && top.chars().count() >= 2
-                && top.chars().all(char::is_alphabetic)
+                && top.chars().all(is_letter)
+                && foreign_letters_fit(top, r"^\pL*$")
         }
-    }
+    };
+    has_form && foreign_letters_fit(text, r"^[\pL\pS]*$")
 }
 
-/// `someone@example.com`, also with a display name, a comment, or in a group of one.
-fn is_email(text: &str) -> bool {
-    let is_atom = |atom: &str| {
-        !atom.is_empty() && atom.chars().all(|c| c > ' ' && !"()<>[]:;@\\,\"\x7f".contains(c))
-    };
-    let text = text.trim_matches([' ', '\t']);
-    let text =
-        text.strip_suffix(';').and_then(|group| group.split_once(':')).map_or(text, |(_, one)| one);
-    let text =
-        text.strip_suffix(')').and_then(|rest| rest.split_once('(')).map_or(text, |(bare, _)| bare);
-    let text = text.trim_matches([' ', '\t']);
-    let address = text
-        .strip_suffix('>')
-        .and_then(|rest| rest.rsplit_once('<'))
-        .map_or(text, |(_, inner)| inner);
-    address.rsplit_once('@').is_some_and(|(user, domain)| {
-        let is_quoted = user.len() > 2 && user.starts_with('"') && user.ends_with('"');
-        let literal = domain.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        (is_quoted || user.trim_start().split('.').all(is_atom))
-            && (literal.and_then(ip::parse_address).is_some()
-                || domain.trim_start().split('.').all(is_atom))
-    })
+/// Whether the characters outside ASCII match the pattern, where it can be tried.
+fn foreign_letters_fit(text: &str, pattern: &str) -> bool {
+    let foreign: String = text.chars().filter(|letter| !letter.is_ascii()).collect();
+    foreign.is_empty() || Pattern::shared(pattern).matches(&foreign) != Some(false)
 }
 
 fn is_mac(text: &str) -> bool {

@@ -60,8 +60,9 @@ pub(crate) fn loose_duration(text: &str) -> Option<f64> {
             let known = UNITS
                 .iter()
                 .find(|(names, long, _)| names.contains(&unit.as_str()) || unit.starts_with(long));
+            let count = if unit.is_empty() { 0 } else { digits.parse::<i64>().ok()? };
             if let Some((.., seconds)) = known {
-                *total.get_or_insert(0.0) += digits.parse::<i64>().ok()? as f64 * seconds;
+                *total.get_or_insert(0.0) += count as f64 * seconds;
             }
             rest = tail;
         }
