@@ -50,7 +50,8 @@ function entry(finding: PlacedFinding, jumpTo: (finding: PlacedFinding) => void)
     "button",
     { className: `finding ${finding.severity}`, onclick: () => jumpTo(finding) },
     element("span", { className: "severity" }, finding.severity),
-    element("code", {}, breakable(finding.field)),
+    // "<nil>" is the server's path for the whole object.
+    element("code", {}, breakable(finding.field === "<nil>" ? "" : finding.field)),
     element("span", { className: "line" }, `line ${finding.line}`),
     element("span", { className: "message" }, finding.message),
   );

@@ -35,6 +35,7 @@ mod selector;
 pub mod services;
 mod step;
 mod stored;
+mod work;
 
 pub use inventory::Inventory;
 pub use play::{Plan, Rehearsal};

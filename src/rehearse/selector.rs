@@ -6,6 +6,7 @@ use std::fmt;
 use api::core_v1::NodeSelector;
 use api::meta_v1::{LabelSelector, LabelSelectorRequirement};
 
+use super::work::Work;
 use crate::rules::prelude::*;
 
 pub(super) type Labels = BTreeMap<String, String>;
@@ -36,6 +37,15 @@ impl Requirement {
 
     pub fn holds(&self, labels: &Labels) -> bool {
         self.allows(labels.get(&self.key).map(String::as_str))
+    }
+
+    /// The key of a label without which it cannot hold, and its values unless any will do.
+    pub fn needs(&self) -> Option<(&str, Option<&[String]>)> {
+        match self.operator.as_str() {
+            "In" => Some((&self.key, Some(&self.values))),
+            "Exists" => Some((&self.key, None)),
+            _ => None,
+        }
     }
 
     fn allows(&self, value: Option<&str>) -> bool {
@@ -91,6 +101,16 @@ impl Selector {
     pub fn matches(&self, labels: &Labels) -> bool {
         self.unmet(labels).is_none()
     }
+
+    /// False if the work cannot be afforded.
+    pub fn matches_within(&self, labels: &Labels, work: &Work) -> bool {
+        !work.is_spent() && work.afford(self.size()) && self.matches(labels)
+    }
+
+    /// The work of matching it once.
+    pub fn size(&self) -> usize {
+        1 + self.0.iter().map(|requirement| 2 + requirement.values.len()).sum::<usize>()
+    }
 }
 
 impl fmt::Display for Selector {
@@ -122,6 +142,10 @@ impl NodeTerms {
         });
         // An empty term matches no Node.
         Some(Self(terms.filter(|term| *term != NodeTerm::default()).collect()))
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|term| term.labels.size() + term.name.size()).sum()
     }
 
     pub fn matches(&self, name: &str, labels: &Labels) -> bool {

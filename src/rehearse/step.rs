@@ -9,7 +9,7 @@ use super::{eviction, kubelet, mirroring, scheduling, services};
 use crate::wording::listed;
 
 /// How many names a sentence lists. The step's own fields hold them all.
-const MOST_NAMES: usize = 8;
+pub(super) const MOST_NAMES: usize = 8;
 
 /// One thing that happens to one object. An object may have several steps.
 #[derive(Clone, Debug, Default, Serialize)]

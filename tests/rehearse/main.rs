@@ -6,6 +6,7 @@ mod command_line;
 mod draining;
 mod networks;
 mod recorded;
+mod scale;
 mod workloads;
 
 use kubeverdict::rehearse::{Plan, Rehearsal, Step};

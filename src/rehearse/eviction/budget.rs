@@ -1,19 +1,20 @@
 //! A PodDisruptionBudget, and the status that its controller works out.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use api::policy_v1::PodDisruptionBudget;
 use serde::Serialize;
 
-use crate::rehearse::inventory::controllers::cannot_scale;
+use crate::rehearse::inventory::controllers::{WORK_OF_AN_OWNER, cannot_scale};
 use crate::rehearse::inventory::{Owner, Pod};
-use crate::rehearse::selector::{Labels, Selector};
+use crate::rehearse::selector::Selector;
 use crate::rehearse::stored::{Name, Origin};
 use crate::rehearse::{Inventory, Stored};
 use crate::rules::prelude::*;
 
 pub(in crate::rehearse) struct Budget {
-    selector: Option<Selector>,
+    pub selector: Option<Selector>,
     pub(super) goal: Option<Goal>,
     pub(super) always_allows_unready: bool,
     /// From the snapshot.
@@ -107,10 +108,6 @@ impl Budget {
             }),
         }
     }
-
-    pub fn selects(&self, labels: &Labels) -> bool {
-        self.selector.as_ref().is_some_and(|selector| selector.matches(labels))
-    }
 }
 
 /// A budget with its Pods.
@@ -125,9 +122,12 @@ pub(super) struct Coverage<'i> {
 
 impl<'i> Coverage<'i> {
     pub fn of(inventory: &'i Inventory, name: &Name) -> Option<Self> {
-        let (name, budget) = inventory.budgets.get_key_value(name)?;
-        let all = inventory.pods_in(&name.namespace).map(|(_, pod)| pod);
-        let mut pods: Vec<&Pod> = all.filter(|pod| budget.selects(&pod.profile.labels)).collect();
+        let (name, budget) = inventory.budgets.get(name)?;
+        let Inventory { groups, work, .. } = inventory;
+        let selected = |selector| groups.selected(Some(&name.namespace), selector, work);
+        let mut ids = Vec::from_iter(inventory.pods_in(budget.selector.iter().flat_map(selected)));
+        ids.sort();
+        let mut pods: Vec<&Pod> = ids.into_iter().map(|id| inventory.pod(id)).collect();
         let has_changed = pods.iter().any(|pod| pod.is_new || pod.is_gone);
         pods.retain(|pod| !pod.is_gone);
         Some(Self { inventory, name, budget, pods, has_changed })
@@ -169,8 +169,14 @@ impl<'i> Coverage<'i> {
     pub fn scales(&self) -> BTreeMap<Owner, i64> {
         let controllers = &self.inventory.controllers;
         let mut scales = BTreeMap::new();
-        for owner in self.pods.iter().filter_map(|pod| controllers.topmost(pod)) {
-            *scales.entry(owner).or_default() += 1;
+        let are_alike = |one: &&Pod, other: &&Pod| {
+            Arc::ptr_eq(&one.profile, &other.profile) && one.owner == other.owner
+        };
+        for alike in self.pods.chunk_by(are_alike) {
+            if let Some(owner) = alike.first().and_then(|pod| controllers.topmost(pod)) {
+                self.inventory.work.afford(WORK_OF_AN_OWNER);
+                *scales.entry(owner).or_default() += alike.len() as i64;
+            }
         }
         for (owner, scale) in &mut scales {
             let known = controllers.get(&self.name.namespace, owner).and_then(|it| it.replicas);

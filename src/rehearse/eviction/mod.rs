@@ -12,7 +12,7 @@ pub use review::{Review, review};
 use serde::Serialize;
 
 use super::inventory::{Phase, Pod, PodId};
-use super::selector::Labels;
+use super::step::some_of;
 use super::stored::Name;
 use super::{Inventory, scheduling};
 use budget::Coverage;
@@ -39,19 +39,21 @@ pub struct Eviction {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
-    /// 201 for an eviction. None for a Pod that a drain leaves alone.
+    /// 201 for an eviction. None for a Pod that a drain leaves alone, or past the limit on work.
     pub code: Option<u16>,
     /// The budgets that were asked, as `namespace/name`.
     pub budgets: Vec<String>,
     /// Why.
     #[serde(skip)]
     pub message: String,
+    #[serde(skip)]
+    is_past_limit: bool,
 }
 
 impl Answer {
     /// Whether the drain hangs or fails on this Pod.
     pub fn blocks(&self) -> bool {
-        self.code.is_some_and(|code| code != 201)
+        self.is_past_limit || self.code.is_some_and(|code| code != 201)
     }
 }
 
@@ -78,18 +80,9 @@ pub fn drain(inventory: &mut Inventory, node: &str) -> Option<Vec<Eviction>> {
     Some(evictions.collect())
 }
 
-pub(super) fn covering<'i>(
-    inventory: &'i Inventory,
-    namespace: &str,
-    labels: &Labels,
-) -> Vec<&'i Name> {
-    let onwards = inventory.budgets.range(Name::new(namespace, "")..);
-    let own = onwards.take_while(|(name, _)| name.namespace == namespace);
-    own.filter(|(_, budget)| budget.selects(labels)).map(|(name, _)| name).collect()
-}
-
 fn answer(inventory: &Inventory, pod: &Pod, statuses: &mut BTreeMap<Name, Status>) -> Answer {
-    let unasked = |code, message| Answer { code, budgets: Vec::new(), message };
+    let unasked =
+        |code, message| Answer { code, budgets: Vec::new(), message, is_past_limit: false };
     if let Some(why) = why_left_alone(pod) {
         return unasked(None, format!("is skipped: a drain leaves {why} alone"));
     }
@@ -101,7 +94,7 @@ fn answer(inventory: &Inventory, pod: &Pod, statuses: &mut BTreeMap<Name, Status
             format!("is evicted (201): it is {state}, so budgets are ignored"),
         );
     }
-    let budgets = covering(inventory, &pod.profile.namespace, &pod.profile.labels);
+    let budgets = inventory.covering(&pod.profile.namespace, &pod.profile.labels);
     let (code, why) = match budgets.as_slice() {
         [] => (201, "no budget covers it".into()),
         &[name] => {
@@ -109,12 +102,18 @@ fn answer(inventory: &Inventory, pod: &Pod, statuses: &mut BTreeMap<Name, Status
                 Coverage::of(inventory, name).map(|coverage| coverage.status()).unwrap_or_default()
             });
             let always_allows =
-                inventory.budgets.get(name).is_some_and(|it| it.always_allows_unready);
+                inventory.budgets.get(name).is_some_and(|(_, it)| it.always_allows_unready);
             ask(name, status, pod.is_ready, always_allows)
         }
-        _ => (500, format!("it {}", under_two(budgets.iter().copied()))),
+        _ => (500, format!("it {}", under_two(&some_of(&budgets)))),
     };
+    let bytes = |it: &&Name| size_of::<Name>() + it.namespace.len() + it.name.len();
+    inventory.work.afford_bytes(budgets.iter().map(bytes).sum());
+    if let Err(failure) = inventory.work.check() {
+        return Answer { is_past_limit: true, ..unasked(None, failure.to_string()) };
+    }
     Answer {
+        is_past_limit: false,
         code: Some(code),
         budgets: budgets.iter().map(ToString::to_string).collect(),
         message: format!("is {}evicted ({code}): {why}", if code == 201 { "" } else { "not " }),

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::Status;
 use super::budget::{Coverage, Goal};
-use super::{Status, covering};
-use crate::rehearse::Inventory;
-use crate::rehearse::step::{counted, some_of};
+use crate::rehearse::step::{MOST_NAMES, counted, some_of};
 use crate::rehearse::stored::Name;
+use crate::rehearse::{Failure, Inventory};
+use crate::wording::listed;
 
 /// A budget as it stands.
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ pub struct Review {
     pub never_allows: Option<String>,
     /// Which of its Pods are under a second budget, if any are.
     pub overlap: Option<String>,
+    /// Set if the work is past its limit. The other fields then mean nothing.
+    pub failure: Option<Failure>,
 }
 
 /// None if there is no such budget.
@@ -33,7 +36,9 @@ pub fn review(inventory: &Inventory, namespace: &str, name: &str) -> Option<Revi
         )
     });
     let (status, is_worked_out) = (coverage.status(), coverage.given().is_none());
-    Some(Review { status, is_worked_out, never_allows, overlap: overlap(&coverage) })
+    let overlap = overlap(&coverage);
+    let failure = inventory.work.check().err();
+    Some(Review { status, is_worked_out, never_allows, overlap, failure })
 }
 
 fn never_allows(coverage: &Coverage) -> Option<String> {
@@ -51,11 +56,9 @@ fn never_allows(coverage: &Coverage) -> Option<String> {
     }
     // The workloads count too, as their Pods may be missing from the snapshot or fit nowhere.
     let mut scales = coverage.scales();
-    for (owner, controller) in coverage.inventory.controllers.in_namespace(&coverage.name.namespace)
-    {
-        if controller.parent.is_none() && coverage.budget.selects(&controller.pod_labels) {
-            scales.extend(controller.replicas.map(|replicas| (owner.clone(), replicas)));
-        }
+    if let Some(selector) = &coverage.budget.selector {
+        let Inventory { controllers, work, .. } = coverage.inventory;
+        scales.extend(controllers.selected(&coverage.name.namespace, selector, work));
     }
     let managed: i64 = scales.values().sum();
     let all = managed + coverage.pods.iter().filter(|pod| pod.owner.is_none()).count() as i64;
@@ -79,23 +82,28 @@ fn never_allows(coverage: &Coverage) -> Option<String> {
 }
 
 fn overlap(coverage: &Coverage) -> Option<String> {
+    let Inventory { budgets: all, work, .. } = coverage.inventory;
     let (mut budgets, mut pods) = (BTreeSet::new(), Vec::new());
     for alike in coverage.pods.chunk_by(|one, other| Arc::ptr_eq(&one.profile, &other.profile)) {
         let profile = &alike.first()?.profile;
-        let own = covering(coverage.inventory, &profile.namespace, &profile.labels);
+        // Once the sentence is full, it only matters whether a Pod has a second budget.
+        let most = if budgets.len() > MOST_NAMES { 2 } else { MOST_NAMES + 1 };
+        let own = all.covering(&profile.namespace, &profile.labels, most, work);
+        work.afford_pairs(own.len(), 4);
         if own.len() > 1 {
             budgets.extend(own);
             pods.extend(alike.iter().map(|pod| &pod.name));
         }
     }
     let subject = if pods.len() == 1 { "Pod" } else { "each of the Pods" };
-    (!pods.is_empty()).then(|| format!("{subject} {} {}", some_of(pods), under_two(budgets)))
+    let named = budgets.iter().take(MOST_NAMES).map(ToString::to_string);
+    let names = listed(named.chain((budgets.len() > MOST_NAMES).then(|| "more".into())), "and");
+    (!pods.is_empty()).then(|| format!("{subject} {} {}", some_of(pods), under_two(&names)))
 }
 
 /// Continues a sentence about a Pod.
-pub(in crate::rehearse) fn under_two<'n>(budgets: impl IntoIterator<Item = &'n Name>) -> String {
+pub(in crate::rehearse) fn under_two(budgets: &str) -> String {
     format!(
-        "is under more than one budget ({}), and the eviction API answers 500 for a Pod under two; make the selectors disjoint",
-        some_of(budgets)
+        "is under more than one budget ({budgets}), and the eviction API answers 500 for a Pod under two; make the selectors disjoint"
     )
 }

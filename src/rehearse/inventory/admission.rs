@@ -11,12 +11,16 @@ use super::{Profile, Resources};
 use crate::rehearse::Stored;
 use crate::rehearse::selector::Selector;
 use crate::rehearse::stored::Key;
+use crate::rehearse::work::Work;
 use crate::rules::core::pod::parts;
 use crate::rules::prelude::*;
 
 /// Every server creates these itself.
 const SYSTEM_PRIORITIES: [(&str, i64); 2] =
     [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
+
+/// Of adding a request, a selector or a toleration to a Pod, and keeping it.
+const WORK_OF_AN_ADDITION: usize = 400;
 
 #[derive(Default)]
 pub(in crate::rehearse) struct Admission {
@@ -103,12 +107,17 @@ impl Admission {
         &self,
         pod: At<Pod>,
         namespace: &str,
+        work: &Work,
         advice: &mut Vec<String>,
     ) -> Result<Profile, String> {
         let ranges = self.default_requests.get(namespace).into_iter().flat_map(BTreeMap::values);
-        for (resource, quantity) in ranges.flatten() {
+        for (resource, quantity) in ranges.take_while(|_| work.afford(1)).flatten() {
             for container in parts::own_containers(pod.spec()) {
-                container.resources().requests().entry(resource).cast::<Str>().default_to(quantity);
+                let requests = container.resources().requests();
+                if !work.afford(WORK_OF_AN_ADDITION + quantity.len() + 2 * requests.len()) {
+                    return Ok(Profile::of(pod, namespace));
+                }
+                requests.entry(resource).cast::<Str>().default_to(quantity);
             }
         }
         let mut profile = Profile::of(pod, namespace);
@@ -116,6 +125,7 @@ impl Admission {
             [NOT_READY, UNREACHABLE].map(|key| Toleration::any_value(key, NO_EXECUTE));
         profile.tolerations.extend(for_a_while);
 
+        work.afford(self.priorities.len());
         let class = match pod.spec().priority_class_name().opt() {
             Some(name) if self.class(name).is_none() => {
                 lacking("PriorityClass", name, self.priorities.is_empty(), advice).map(|()| None)?
@@ -136,6 +146,9 @@ impl Admission {
             return lacking("RuntimeClass", name, self.runtimes.is_empty(), advice)
                 .map(|()| profile);
         };
+        let added =
+            runtime.overhead.len() + runtime.node_selector.0.len() + runtime.tolerations.len();
+        work.afford_pairs(added, WORK_OF_AN_ADDITION);
         profile.requests.add(&runtime.overhead, (!pod.spec().overhead().is_set()).into());
         profile.node_selector.0.extend_from_slice(&runtime.node_selector.0);
         profile.tolerations.extend_from_slice(&runtime.tolerations);

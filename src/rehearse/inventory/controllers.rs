@@ -4,12 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 
 use api::apps_v1::Deployment;
 
+use super::index::ByLabels;
 use super::{Owner, Pod};
 use crate::rehearse::Stored;
-use crate::rehearse::selector::{Labels, labels_of};
+use crate::rehearse::selector::{Labels, Selector, labels_of};
+use crate::rehearse::work::Work;
 use crate::rules::prelude::*;
 
 pub(in crate::rehearse) const TEMPLATE_HASH: &str = "pod-template-hash";
+/// Of looking one up, and counting it.
+pub(in crate::rehearse) const WORK_OF_AN_OWNER: usize = 50;
 const WITH_REPLICAS: [&str; 4] =
     ["Deployment", "ReplicaSet", "ReplicationController", "StatefulSet"];
 const WITHOUT_REPLICAS: [&str; 3] = ["CronJob", "DaemonSet", "Job"];
@@ -20,9 +24,15 @@ pub(in crate::rehearse) struct Controller {
     pub parent: Option<Owner>,
 }
 
-/// By namespace.
 #[derive(Default)]
-pub(in crate::rehearse) struct Controllers(HashMap<String, BTreeMap<Owner, Controller>>);
+pub(in crate::rehearse) struct Controllers {
+    /// By namespace.
+    known: HashMap<String, BTreeMap<Owner, Controller>>,
+    /// Every controller that was observed, in order, and its numbers here by labels and by parent.
+    observed: Vec<Owner>,
+    by_pod_labels: ByLabels,
+    children: HashMap<(String, Owner), Vec<usize>>,
+}
 
 pub(in crate::rehearse) fn is_controller(kind: &str) -> bool {
     WITH_REPLICAS.contains(&kind) || WITHOUT_REPLICAS.contains(&kind)
@@ -42,22 +52,44 @@ impl Controllers {
             parent: Owner::of(object.metadata()),
         };
         let owner = Owner::new(object.kind(), &object.key.name);
-        self.0.entry(object.key.namespace.clone()).or_default().insert(owner, controller);
+        let (namespace, number) = (&object.key.namespace, self.observed.len());
+        self.observed.push(owner.clone());
+        match controller.parent.clone() {
+            Some(parent) => {
+                self.children.entry((namespace.clone(), parent)).or_default().push(number)
+            }
+            None => self.by_pod_labels.add(Some(namespace), &controller.pod_labels, number),
+        }
+        self.known.entry(namespace.clone()).or_default().insert(owner, controller);
     }
 
     /// Forgets the controller, and those that it owns.
     pub fn remove(&mut self, namespace: &str, owner: &Owner) {
-        if let Some(known) = self.0.get_mut(namespace) {
-            known.retain(|own, it| own != owner && it.parent.as_ref() != Some(owner));
+        let Some(known) = self.known.get_mut(namespace) else { return };
+        known.remove(owner);
+        let children = self.children.remove(&(namespace.into(), owner.clone())).unwrap_or_default();
+        for child in children.into_iter().filter_map(|number| self.observed.get(number)) {
+            if known.get(child).is_some_and(|it| it.parent.as_ref() == Some(owner)) {
+                known.remove(child);
+            }
         }
     }
 
-    pub fn in_namespace(&self, namespace: &str) -> impl Iterator<Item = (&Owner, &Controller)> {
-        self.0.get(namespace).into_iter().flatten()
+    /// The replicas of those without a parent whose Pods the selector matches.
+    pub fn selected(&self, namespace: &str, selector: &Selector, work: &Work) -> Vec<(Owner, i64)> {
+        let candidates = self.by_pod_labels.candidates(Some(namespace), selector, work);
+        let affordable = candidates.into_iter().take_while(|_| work.afford(WORK_OF_AN_OWNER));
+        let selected = affordable.filter_map(|number| {
+            let owner = self.observed.get(number)?;
+            let known = self.get(namespace, owner).filter(|it| it.parent.is_none())?;
+            let replicas = known.replicas?;
+            selector.matches_within(&known.pod_labels, work).then(|| (owner.clone(), replicas))
+        });
+        selected.collect()
     }
 
     pub fn get(&self, namespace: &str, owner: &Owner) -> Option<&Controller> {
-        self.0.get(namespace)?.get(owner)
+        self.known.get(namespace)?.get(owner)
     }
 
     /// The Pod's controller, or the Deployment or CronJob above it.

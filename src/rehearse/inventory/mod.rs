@@ -3,7 +3,10 @@
 //! Only those facts are kept, and not the objects, so that a large snapshot takes little memory.
 
 mod admission;
+mod budgets;
 pub(super) mod controllers;
+mod groups;
+mod index;
 pub(super) mod node;
 mod pod;
 pub(super) mod profile;
@@ -23,11 +26,14 @@ use super::Stored;
 use super::eviction::Budget;
 use super::selector::{Labels, labels_of};
 use super::stored::{Key, Name, Origin};
+use super::work::Work;
 use crate::Settings;
 use crate::cluster::Cluster;
 use crate::rules::prelude::*;
 
 const NAMESPACE_NAME: &str = "kubernetes.io/metadata.name";
+const WORK_OF_A_POD: usize = 10;
+const WORK_OF_A_CLAIM: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PodId(usize);
@@ -53,23 +59,26 @@ pub struct Inventory {
     /// With those that are gone.
     pods: Vec<Pod>,
     namespaces: BTreeMap<String, Namespace>,
-    /// The Pods with a required anti-affinity, which holds for every newcomer.
-    pub(super) repellers: Vec<PodId>,
+    pub(super) groups: groups::Groups,
     claim_users: HashMap<Name, BTreeSet<PodId>>,
     profiles: HashSet<Arc<Profile>>,
     /// How many of the Pods the rehearsal has placed.
     pub(super) placed: usize,
+    /// How many claims those have.
+    pub(super) mounted: usize,
     pub(super) controllers: controllers::Controllers,
     pub(super) storage: storage::Storage,
     pub(super) admission: admission::Admission,
-    pub(super) budgets: BTreeMap<Name, Budget>,
+    pub(super) budgets: budgets::Budgets,
+    pub(super) work: Work,
 }
 
 #[derive(Default)]
 pub(super) struct Namespace {
     pub labels: Labels,
-    pub pods: Vec<PodId>,
-    by_name: HashMap<String, PodId>,
+    by_name: HashMap<Arc<str>, PodId>,
+    /// By the name of their controller, with those that are gone.
+    by_owner: BTreeMap<String, Vec<PodId>>,
 }
 
 #[expect(clippy::indexing_slicing, reason = "ids come only from this inventory")]
@@ -95,9 +104,14 @@ impl Inventory {
         let note =
             |ids: &mut BTreeSet<PodId>| if is_present { ids.insert(id) } else { ids.remove(&id) };
         if note(&mut site.pods) {
+            let parts = 3 * pod.profile.requests.len() + WORK_OF_A_CLAIM * pod.claims.len();
+            self.work.afford(WORK_OF_A_POD + parts);
             site.used.add(&pod.profile.requests, if is_present { 1 } else { -1 });
-            pod.claim_names()
-                .for_each(|claim| _ = note(self.claim_users.entry(claim).or_default()));
+            for claim in pod.claim_names() {
+                let mut users = self.claim_users.remove(&claim).unwrap_or_default();
+                note(&mut users);
+                self.claim_users.extend((!users.is_empty()).then_some((claim, users)));
+            }
         }
     }
 }
@@ -110,6 +124,7 @@ impl Inventory {
 
     /// Takes note of an object that exists, in any order. Kinds that play no part are ignored.
     pub fn observe(&mut self, object: &Stored) {
+        self.work.earn();
         match object.kind() {
             "Node" => {
                 let site = self.site_named(&object.key.name);
@@ -122,7 +137,7 @@ impl Inventory {
                 known.retain(|key, _| key == NAMESPACE_NAME);
                 known.extend(labels);
             }
-            "PodDisruptionBudget" => _ = self.budgets.insert(object.name(), Budget::of(object)),
+            "PodDisruptionBudget" => self.budgets.insert(object.name(), Budget::of(object)),
             kind if controllers::is_controller(kind) => self.controllers.observe(object),
             _ => {
                 self.storage.observe(object);
@@ -143,7 +158,7 @@ impl Inventory {
         let mut pods = Vec::new();
         match key.built_in_kind() {
             "Pod" => pods.extend(self.find_pod(&key.full_name())),
-            "PodDisruptionBudget" => _ = self.budgets.remove(&key.full_name()),
+            "PodDisruptionBudget" => self.budgets.remove(&key.full_name()),
             kind if controllers::is_controller(kind) => {
                 let owner = Owner::new(kind, &key.name);
                 pods = self.pods_of(&key.namespace, &owner);
@@ -165,7 +180,7 @@ impl Inventory {
         let site = pod.spec().node_name().opt().map(|name| self.site_named(name));
         let site = site.or_else(|| self.pod(earlier?).site);
         let profile = self.share(Profile::of(pod, &object.key.namespace));
-        let read = Pod::running(object.key.name.clone(), profile, site).with_stored_state(pod);
+        let read = Pod::running(&object.key.name, profile, site).with_stored_state(pod);
         self.add_pod(Pod { is_new: object.origin != Origin::Snapshot, ..read });
     }
 
@@ -180,9 +195,11 @@ impl Inventory {
     pub(super) fn add_pod(&mut self, pod: Pod) -> PodId {
         let id = PodId(self.pods.len());
         let namespace = self.namespace_mut(&pod.profile.namespace);
-        namespace.pods.push(id);
         namespace.by_name.insert(pod.name.clone(), id);
-        self.repellers.extend((!pod.profile.anti_affinity.is_empty()).then_some(id));
+        if let Some(owner) = &pod.owner {
+            namespace.by_owner.entry(owner.name.clone()).or_default().push(id);
+        }
+        self.groups.members(&pod.profile).into_iter().for_each(|members| members.push(id));
         self.pods.push(pod);
         self.set_present(id, true);
         id
@@ -192,10 +209,10 @@ impl Inventory {
     pub(super) fn forget_last_pod(&mut self) {
         let Some(id) = self.pods.len().checked_sub(1).map(PodId) else { return };
         self.set_present(id, false);
-        self.repellers.pop_if(|last| *last == id);
         if let Some(pod) = self.pods.pop() {
+            self.groups.members(&pod.profile).and_then(Vec::pop);
             let namespace = self.namespace_mut(&pod.profile.namespace);
-            namespace.pods.pop();
+            pod.owner.and_then(|owner| namespace.by_owner.get_mut(&owner.name)?.pop());
             namespace.by_name.remove(&pod.name);
         }
     }
@@ -204,7 +221,7 @@ impl Inventory {
     pub(super) fn restore_pod(&mut self, id: PodId) {
         self.set_present(id, true);
         let Name { namespace, name } = self.pod(id).full_name();
-        self.namespace_mut(&namespace).by_name.insert(name, id);
+        self.namespace_mut(&namespace).by_name.insert(name.into(), id);
     }
 
     pub(super) fn namespace_mut(&mut self, name: &str) -> &mut Namespace {
@@ -232,7 +249,7 @@ impl Inventory {
     }
 
     pub(super) fn find_pod(&self, name: &Name) -> Option<PodId> {
-        let id = *self.namespaces.get(&name.namespace)?.by_name.get(&name.name)?;
+        let id = *self.namespaces.get(&name.namespace)?.by_name.get(name.name.as_str())?;
         (!self.pod(id).is_gone).then_some(id)
     }
 
@@ -247,22 +264,35 @@ impl Inventory {
         ids.filter(|&id| self.pod(id).site == Some(site) && !self.pod(id).is_gone).collect()
     }
 
-    /// With those that are gone.
-    pub(super) fn pods_in(&self, namespace: &str) -> impl Iterator<Item = (PodId, &Pod)> {
-        let ids = self.namespaces.get(namespace).into_iter().flat_map(|known| &known.pods);
-        ids.map(|&id| (id, self.pod(id)))
+    /// The Pods of these groups, with those that are gone.
+    pub(super) fn pods_in(
+        &self,
+        groups: impl IntoIterator<Item = usize>,
+    ) -> impl Iterator<Item = PodId> {
+        let groups = groups.into_iter().filter_map(|number| self.groups.get(number));
+        groups.flat_map(|group| &group.pods).copied().take_while(|_| self.work.afford(3))
     }
 
     pub(super) fn pods_of(&self, namespace: &str, workload: &Owner) -> Vec<PodId> {
-        let is_owned = |pod: &Pod| {
-            // What a workload creates is named after it, which spares most Pods a look-up.
-            let owner = pod.owner.as_deref().filter(|owner| owner.name.starts_with(&workload.name));
-            owner.is_some_and(|owner| {
-                owner == workload || self.controllers.topmost(pod).as_ref() == Some(workload)
-            })
-        };
-        let pods = self.pods_in(namespace).filter(|(_, pod)| !pod.is_gone && is_owned(pod));
-        pods.map(|(id, _)| id).collect()
+        let Some(known) = self.namespaces.get(namespace) else { return Vec::new() };
+        // What a workload creates is named after it.
+        let onwards = known.by_owner.range(workload.name.clone()..);
+        let named = onwards.take_while(|(owner, _)| owner.starts_with(&workload.name));
+        let mut pods: Vec<PodId> = named.flat_map(|(_, pods)| pods).copied().collect();
+        self.work.afford_pairs(pods.len(), WORK_OF_A_POD);
+        pods.retain(|&id| {
+            let pod = self.pod(id);
+            !pod.is_gone
+                && (pod.owner.as_deref() == Some(workload)
+                    || self.controllers.topmost(pod).as_ref() == Some(workload))
+        });
+        pods.sort();
+        pods
+    }
+
+    /// The budgets that select a Pod with these labels, sorted.
+    pub(super) fn covering(&self, namespace: &str, labels: &Labels) -> Vec<&Name> {
+        self.budgets.covering(namespace, labels, usize::MAX, &self.work)
     }
 
     pub(super) fn users_of(&self, claim: &Name) -> impl Iterator<Item = &Pod> {

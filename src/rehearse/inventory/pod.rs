@@ -12,7 +12,7 @@ use crate::rules::prelude::*;
 const MIRROR_ANNOTATION: &str = "kubernetes.io/config.mirror";
 
 pub(in crate::rehearse) struct Pod {
-    pub name: String,
+    pub name: Arc<str>,
     pub profile: Arc<Profile>,
     pub owner: Option<Arc<Owner>>,
     /// The names of its PersistentVolumeClaims.
@@ -58,9 +58,9 @@ impl Owner {
 
 impl Pod {
     /// A Pod that is placed is taken to start, and to become ready.
-    pub fn running(name: String, profile: Arc<Profile>, site: Option<SiteId>) -> Self {
+    pub fn running(name: &str, profile: Arc<Profile>, site: Option<SiteId>) -> Self {
         Self {
-            name,
+            name: name.into(),
             profile,
             owner: None,
             claims: Vec::new(),

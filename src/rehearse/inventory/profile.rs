@@ -5,11 +5,14 @@ use std::fmt;
 use api::core_v1::{Pod, PodAffinity, PodSpec, TopologySpreadConstraint, Volume};
 
 use super::Resources;
+use super::index::Scope;
 use super::node::{Node, Taint, Toleration};
 use crate::rehearse::selector::{Labels, NodeTerms, Requirement, Selector, labels_of};
 use crate::rules::core::pod::parts;
 use crate::rules::prelude::*;
 
+/// Of noting a Pod in a topology's domain.
+const WORK_OF_A_DOMAIN: usize = 25;
 const EVERY_ADDRESS: &str = "0.0.0.0";
 pub(super) const EBS_DRIVER: &str = "ebs.csi.aws.com";
 pub(super) const GCE_DRIVER: &str = "pd.csi.storage.gke.io";
@@ -94,6 +97,22 @@ impl Profile {
         }
     }
 
+    /// The work of comparing its terms and constraints with one Pod.
+    pub fn topology_size(&self) -> usize {
+        let terms = self.affinity.iter().chain(&self.anti_affinity).map(PodTerm::size);
+        let spread = self.spread.iter().map(|it| it.selector.as_ref().map_or(0, Selector::size));
+        terms.chain(spread.map(|size| size + WORK_OF_A_DOMAIN / 2)).sum()
+    }
+
+    /// The work of comparing it with one Node, apart from the Pods there.
+    pub fn work_on(&self, node: &Node) -> usize {
+        let own = self.node_selector.size()
+            + self.node_affinity.as_ref().map_or(0, NodeTerms::size)
+            + 4 * self.requests.len()
+            + self.topology_size();
+        (self.tolerations.len() + 1).saturating_mul(node.taints.len()).saturating_add(own + 4)
+    }
+
     pub fn selects(&self, name: &str, node: &Node) -> bool {
         self.node_selector.matches(&node.labels)
             && self.node_affinity.as_ref().is_none_or(|terms| terms.matches(name, &node.labels))
@@ -149,6 +168,10 @@ impl Disk {
         }
     }
 
+    pub fn size(&self) -> usize {
+        1 + self.monitors.len()
+    }
+
     pub fn collides(&self, other: &Self) -> bool {
         (self.driver, &self.id) == (other.driver, &other.id)
             && !(self.is_shareable && other.is_shareable)
@@ -158,6 +181,19 @@ impl Disk {
 }
 
 impl PodTerm {
+    /// Where its Pods can be.
+    pub fn scope(&self) -> Scope<'_> {
+        match (self.namespaces.as_slice(), &self.namespace_selector) {
+            ([only], None) => Some(only),
+            _ => None,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        let selectors = self.selector.iter().chain(&self.namespace_selector).map(Selector::size);
+        WORK_OF_A_DOMAIN + self.namespaces.len() + selectors.sum::<usize>()
+    }
+
     fn all(affinity: At<PodAffinity>, namespace: &str) -> Vec<Self> {
         let terms = affinity.required_during_scheduling_ignored_during_execution().iter();
         let read = terms.map(|term| {

@@ -39,6 +39,10 @@ impl Resources {
         self.0.get(name).copied().unwrap_or(0)
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, i128)> {
         self.0.iter().map(|(name, units)| (name.as_str(), *units))
     }

@@ -1,6 +1,6 @@
 //! Claims, volumes, storage classes, and how many volumes a Node can attach.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use api::core_v1::{PersistentVolume, PersistentVolumeClaim};
@@ -39,7 +39,7 @@ pub(in crate::rehearse) struct Claim {
     /// None asks for the default class.
     pub class: Option<String>,
     pub terms: Terms,
-    pub selector: Option<Selector>,
+    pub selector: Option<Arc<Selector>>,
     pub phase: String,
     pub is_deleted: bool,
     /// Made in the rehearsal, so no provisioner has had its chance yet.
@@ -50,7 +50,7 @@ pub(in crate::rehearse) struct Claim {
 #[derive(Clone, Default)]
 pub(in crate::rehearse) struct Terms {
     pub size: Amount,
-    pub access_modes: Vec<String>,
+    pub access_modes: Arc<BTreeSet<String>>,
     pub is_block: bool,
 }
 
@@ -63,7 +63,7 @@ pub(in crate::rehearse) struct Volume {
     pub reserved_for: Option<Name>,
     /// Neither released, failed nor being deleted.
     pub is_usable: bool,
-    pub affinity: Option<NodeTerms>,
+    pub affinity: Option<Arc<NodeTerms>>,
     /// Empty for a volume that is not attached.
     pub driver: String,
     pub handle: String,
@@ -73,7 +73,7 @@ pub(in crate::rehearse) struct Class {
     /// None where volumes are made by hand.
     pub provisioner: Option<String>,
     pub waits_for_a_pod: bool,
-    pub topologies: Option<NodeTerms>,
+    pub topologies: Option<Arc<NodeTerms>>,
     pub is_default: bool,
 }
 
@@ -81,7 +81,7 @@ impl Terms {
     fn of(size: At<Map<Quantity>>, access_modes: At<List<Str>>, mode: At<Str>) -> Self {
         Self {
             size: size.entry("storage").get(),
-            access_modes: access_modes.values().map(String::from).collect(),
+            access_modes: Arc::new(access_modes.values().map(String::from).collect()),
             is_block: mode == "Block",
         }
     }
@@ -97,7 +97,7 @@ impl Claim {
             provisioned: None,
             class: class.unwrap_or(spec.storage_class_name()).opt().map(String::from),
             terms: Terms::of(spec.resources().requests(), spec.access_modes(), spec.volume_mode()),
-            selector: Selector::of(spec.selector()),
+            selector: Selector::of(spec.selector()).map(Arc::new),
             phase: claim.status().phase().get().into(),
             is_deleted: metadata.deletion_timestamp().is_set(),
             is_new: true,
@@ -125,7 +125,7 @@ impl Volume {
             reserved_for: claim.map(|it| Name::new(it.namespace().get(), it.name().get())),
             is_usable: !metadata.deletion_timestamp().is_set()
                 && !matches!(volume.status().phase().get(), "Released" | "Failed"),
-            affinity: NodeTerms::of(spec.node_affinity().required()),
+            affinity: NodeTerms::of(spec.node_affinity().required()).map(Arc::new),
             driver: driver.into(),
             handle: handle.into(),
         }
@@ -145,7 +145,7 @@ impl Class {
                 .filter(|&it| it != "kubernetes.io/no-provisioner")
                 .map(String::from),
             waits_for_a_pod: class.volume_binding_mode() == "WaitForFirstConsumer",
-            topologies,
+            topologies: topologies.map(Arc::new),
             is_default: DEFAULT_CLASS_ANNOTATIONS
                 .iter()
                 .any(|key| annotations.entry(key) == "true"),

@@ -11,6 +11,7 @@ pub(super) use slice::API_VERSION;
 pub use slice::Slice;
 
 use super::Stored;
+use super::work::Work;
 use crate::generated::views::core_v1::Service;
 
 const SKIP_LABEL: &str = "endpointslice.kubernetes.io/skip-mirror";
@@ -64,8 +65,9 @@ impl fmt::Display for Verb {
 }
 
 /// Plans the way from the `existing` slices to those of the Endpoints. The Service has their name.
+/// Past the limit on work nothing is planned, and `skipped` says so.
 pub fn plan(endpoints: Option<&Stored>, service: Option<&Stored>, existing: Vec<Slice>) -> Mirror {
-    plan_for(endpoints, service.map(has_selector), existing)
+    plan_for(endpoints, service.map(has_selector), existing, &Work::default())
 }
 
 pub(super) fn has_selector(service: &Stored) -> bool {
@@ -77,11 +79,15 @@ pub(super) fn plan_for(
     endpoints: Option<&Stored>,
     selects: Option<bool>,
     existing: Vec<Slice>,
+    work: &Work,
 ) -> Mirror {
     let mut mirror = Mirror { skipped: why_skipped(endpoints, selects), ..Mirror::default() };
     match endpoints.filter(|_| mirror.skipped.is_none()) {
-        Some(endpoints) => mirror.reconcile(endpoints, existing),
+        Some(endpoints) => mirror.reconcile(endpoints, existing, work),
         None => existing.into_iter().for_each(|slice| mirror.push(Verb::Delete, slice)),
+    }
+    if let Err(failure) = work.check() {
+        return Mirror { skipped: Some(format!("it {failure}")), ..Mirror::default() };
     }
     mirror.changes.sort_by_key(|change| change.verb);
     mirror
@@ -121,8 +127,8 @@ impl Mirror {
         self.changes.push(Change { verb, slice, done: false });
     }
 
-    fn reconcile(&mut self, endpoints: &Stored, existing: Vec<Slice>) {
-        let (wanted, warnings) = subsets::slices(endpoints);
+    fn reconcile(&mut self, endpoints: &Stored, existing: Vec<Slice>, work: &Work) {
+        let (wanted, warnings) = subsets::slices(endpoints, work);
         self.warnings = warnings;
         let used: BTreeSet<String> = existing.iter().map(|slice| slice.name().into()).collect();
         let names = (1..).map(|number| format!("{}-new{number}", endpoints.key.name));
@@ -141,7 +147,8 @@ impl Mirror {
         }
 
         let mut spare: Vec<Slice> = by_shape.into_values().flatten().collect();
-        for slice in missing {
+        for slice in missing.into_iter().take_while(|_| !work.is_spent()) {
+            work.afford(spare.len() / 8);
             // A slice's address type cannot change.
             match spare.iter().rposition(|old| old.address_type == slice.address_type) {
                 Some(index) => {

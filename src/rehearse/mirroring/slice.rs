@@ -81,6 +81,11 @@ struct Conditions {
     ready: bool,
 }
 
+/// With what a map and its strings take beside the text.
+fn bytes_of(map: &Labels) -> usize {
+    map.iter().map(|(key, value)| 100 + key.len() + value.len()).sum()
+}
+
 impl Port {
     pub fn of(port: At<EndpointPort>) -> Self {
         Self {
@@ -93,6 +98,12 @@ impl Port {
 }
 
 impl Endpoint {
+    /// About the memory of a copy.
+    pub fn bytes(&self) -> usize {
+        let names = self.hostname.iter().chain(&self.node_name).map(String::len);
+        2 * size_of::<Self>() + names.chain(self.target_ref.iter().map(bytes_of)).sum::<usize>()
+    }
+
     pub fn of(address: At<EndpointAddress>, ip: String, ready: bool) -> Self {
         Self {
             addresses: vec![ip],
@@ -126,6 +137,13 @@ impl Slice {
     pub(in crate::rehearse) fn service(&self) -> Name {
         let name = self.metadata.labels.get(SERVICE_NAME);
         Name::new(&self.metadata.namespace, name.map_or("", String::as_str))
+    }
+
+    /// About the memory of a copy.
+    pub(in crate::rehearse) fn bytes(&self) -> usize {
+        let Metadata { labels, annotations, .. } = &self.metadata;
+        let endpoints: usize = self.endpoints.iter().map(Endpoint::bytes).sum();
+        1_000 + bytes_of(labels) + bytes_of(annotations) + 100 * self.ports.len() + endpoints
     }
 
     /// With what every slice of these Endpoints has.

@@ -8,9 +8,11 @@ use super::slice::{Endpoint, Port, Slice};
 use crate::formats::ip;
 use crate::rehearse::Stored;
 use crate::rehearse::step::counted;
+use crate::rehearse::work::Work;
 use crate::rules::prelude::*;
 
 const MOST_ADDRESSES: usize = 1000;
+const BYTES_OF_A_MEMBER: usize = 60;
 
 /// An address's text and the UID of its target, by which the controller tells addresses apart.
 type Identity<'a> = (&'a str, &'a str);
@@ -18,9 +20,9 @@ type Identity<'a> = (&'a str, &'a str);
 type Members<'a> = BTreeMap<Identity<'a>, bool>;
 
 /// The slices that should exist, without names, and the warning events about what they leave out.
-pub(super) fn slices(endpoints: &Stored) -> (Vec<Slice>, Vec<String>) {
+pub(super) fn slices(endpoints: &Stored, work: &Work) -> (Vec<Slice>, Vec<String>) {
     let mut addresses = BTreeMap::new();
-    let groups = regroup(endpoints.view(), &mut addresses);
+    let groups = regroup(endpoints.view(), &mut addresses, work);
     let (empty, mut slices) = (Slice::empty(endpoints), Vec::new());
     let (mut unparsable, mut lost) = (0, 0);
     for (members, ports) in groups {
@@ -35,12 +37,18 @@ pub(super) fn slices(endpoints: &Stored) -> (Vec<Slice>, Vec<String>) {
                 Some((ip, &address)) => {
                     let family = if ip.value.is_ipv4() { "IPv4" } else { "IPv6" };
                     let endpoint = Endpoint::of(address, ip.value.to_string(), is_ready);
+                    if !work.afford_bytes(2 * endpoint.bytes()) {
+                        return Default::default();
+                    }
                     families.entry(family).or_default().insert(endpoint);
                     room -= 1;
                 }
             }
         }
         for (family, members) in families {
+            if !work.afford_bytes(2 * empty.bytes()) {
+                return Default::default();
+            }
             let mut slice = empty.clone();
             (slice.address_type, slice.ports) = (family.into(), ports.clone());
             slice.endpoints = Vec::from_iter(members);
@@ -68,6 +76,7 @@ pub(super) fn slices(endpoints: &Stored) -> (Vec<Slice>, Vec<String>) {
 fn regroup<'a>(
     endpoints: At<'a, Endpoints>,
     addresses: &mut BTreeMap<Identity<'a>, At<'a, EndpointAddress>>,
+    work: &Work,
 ) -> BTreeMap<Members<'a>, Vec<Port>> {
     let subsets = Vec::from_iter(endpoints.subsets());
     let mut subsets_of_port: BTreeMap<Option<Port>, Vec<usize>> = BTreeMap::new();
@@ -89,7 +98,7 @@ fn regroup<'a>(
             for (list, is_ready) in
                 [(subset.addresses(), true), (subset.not_ready_addresses(), false)]
             {
-                for address in list {
+                for address in list.iter().take_while(|_| work.afford_bytes(BYTES_OF_A_MEMBER)) {
                     let identity = (address.ip().get(), address.target_ref().uid().get());
                     addresses.entry(identity).or_insert(address);
                     *members.entry(identity).or_insert(true) &= is_ready;

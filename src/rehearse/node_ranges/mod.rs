@@ -4,6 +4,7 @@ mod flags;
 mod range;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use api::core_v1::Node;
 use ipnet::IpNet;
@@ -12,11 +13,12 @@ pub use flags::ClusterCidr;
 
 use super::selector::{Labels, labels_of};
 use super::step::some_of;
+use super::work::Work;
 use super::{Failure, Stored};
 use crate::Settings;
 use crate::formats::ip;
 use crate::rules::prelude::*;
-use range::{DEFAULT_NAME, Range, overlap};
+use range::{DEFAULT_NAME, Family, Range, overlap};
 
 pub(super) const FINALIZER: &str = "networking.k8s.io/cluster-cidr-finalizer";
 pub(super) const HAS_CLUSTER_CIDRS: Releases = Releases::between(25, 28);
@@ -30,8 +32,15 @@ pub struct NodeRanges {
     ranges: Vec<Range>,
     nodes: BTreeMap<String, Member>,
     /// Each with its Node. The service ranges have none.
-    taken: BTreeSet<(IpNet, Option<String>)>,
+    taken: BTreeSet<Taken>,
+    /// Where each search ended, so that filling a range takes linear time. None if it is full.
+    searched: BTreeMap<Family, Option<IpNet>>,
+    /// The names that ranges have had.
+    names: BTreeSet<String>,
+    work: Work,
 }
+
+type Taken = (IpNet, Option<String>);
 
 struct Member {
     blocks: Vec<IpNet>,
@@ -57,6 +66,9 @@ impl NodeRanges {
             ranges: Vec::new(),
             nodes: BTreeMap::new(),
             taken: BTreeSet::new(),
+            searched: BTreeMap::new(),
+            names: BTreeSet::new(),
+            work: Work::default(),
         };
         ranges.avoid(&settings.cluster.service_ranges);
         if let Some(families) = cluster_cidr.map(|flag| flag.0.clone()) {
@@ -78,14 +90,16 @@ impl NodeRanges {
     /// Gives a Node its blocks, unless it has some, and writes them into it.
     ///
     /// # Errors
-    /// If no range selects the Node or has room, or if another Node holds its own blocks.
+    /// If no range selects the Node or has room, if another Node holds its own blocks, or if the
+    /// work is past its limit.
     pub fn assign(&mut self, node: &mut Stored) -> Result<Assignment, Failure> {
         let (mut blocks, mut range) = (own_blocks(node), None);
         let is_known = self.nodes.get(&node.key.name).is_some_and(|it| it.blocks == blocks);
         let shared = if is_known { None } else { self.shared_with_another(&blocks) };
         if blocks.is_empty() && self.is_active {
-            let (source, free) = self.choose(&labels_of(node.metadata().labels()))?;
-            (range, blocks) = (Some(source.name.clone()), free);
+            let chosen = self.choose(&labels_of(node.metadata().labels()));
+            let (source, free) = self.work.check().and(chosen)?;
+            (range, blocks) = (Some(source), free);
             let spec = node.view::<Node>().spec();
             for block in blocks.iter().map(IpNet::to_string) {
                 spec.pod_cidr().default_to(&block);
@@ -118,12 +132,13 @@ impl NodeRanges {
     }
 
     pub(super) fn avoid(&mut self, service_ranges: &[IpNet]) {
-        self.taken.extend(service_ranges.iter().map(|&range| (range, None)));
+        self.taken.extend(service_ranges.iter().map(|range| (range.trunc(), None)));
     }
 
     fn add(&mut self, range: Range) {
         self.is_active = true;
-        match self.ranges.iter_mut().find(|known| known.name == range.name) {
+        let is_new = self.names.insert(range.name.clone());
+        match self.ranges.iter_mut().take_while(|_| !is_new).find(|it| it.name == range.name) {
             Some(known) => {
                 *known = Range { is_deleted: known.is_deleted || range.is_deleted, ..range }
             }
@@ -134,14 +149,25 @@ impl NodeRanges {
         }
     }
 
-    fn choose(&self, labels: &Labels) -> Result<(&Range, Vec<IpNet>), Failure> {
+    /// The range's name, and its blocks.
+    fn choose(&mut self, labels: &Labels) -> Result<(String, Vec<IpNet>), Failure> {
+        let Self { ranges, taken, searched, work, .. } = self;
+        let mut free_block = |family: &Family| {
+            work.afford(15);
+            let start = searched.entry(family.clone()).or_insert_with(|| family.first_block());
+            let blocks = taken_from(taken, (*start)?).map(|(block, _)| *block);
+            *start = family.free_block((*start)?, blocks.take_while(|_| work.afford(3)));
+            *start
+        };
         let mut passed = Vec::new();
-        for range in self.ranges.iter().filter(|it| it.selects(labels) && !it.families.is_empty()) {
-            let taken = || self.taken.iter().map(|(block, _)| block);
-            match range.families.iter().map(|family| family.free_block(taken())).collect() {
-                _ if range.is_deleted => passed.push(format!("{} is deleted", range.label())),
-                Some(blocks) => return Ok((range, blocks)),
-                None => passed.push(format!("{} is full", range.label())),
+        let affordable = ranges.iter().take_while(|range| work.afford(range.size()));
+        for range in affordable.filter(|it| it.selects(labels) && !it.families.is_empty()) {
+            match range.families.iter().map(&mut free_block).collect() {
+                Some(blocks) if !range.is_deleted => return Ok((range.name.clone(), blocks)),
+                _ => passed.push(fmt::from_fn(|out| {
+                    let state = if range.is_deleted { "deleted" } else { "full" };
+                    write!(out, "{} is {state}", range.label())
+                })),
             }
         }
         let why = if passed.is_empty() { "no range selects it".into() } else { some_of(passed) };
@@ -150,8 +176,8 @@ impl NodeRanges {
 
     fn shared_with_another(&self, blocks: &[IpNet]) -> Option<Failure> {
         blocks.iter().find_map(|own| {
-            let mut held = self.taken.iter().filter_map(|(it, node)| Some((it, node.as_ref()?)));
-            let (block, node) = held.find(|(block, _)| overlap(block, own))?;
+            let mut shared = taken_from(&self.taken, *own).take_while(|(it, _)| overlap(it, own));
+            let (block, node) = shared.find_map(|(it, node)| Some((it, node.as_ref()?)))?;
             Some(Failure(format!(
                 "its pod CIDR {own} overlaps {block} of Node {node}, so their Pods may get the same address; choose another, or leave it out"
             )))
@@ -160,7 +186,10 @@ impl NodeRanges {
 
     fn occupy(&mut self, node: &Stored, blocks: Vec<IpNet>) {
         let name = &node.key.name;
-        self.vacate(name);
+        self.work.earn();
+        if self.blocks_of(name) != blocks {
+            self.vacate(name);
+        }
         self.taken.extend(blocks.iter().map(|&block| (block, Some(name.clone()))));
         let labels = labels_of(node.metadata().labels());
         self.nodes.insert(name.clone(), Member { blocks, labels });
@@ -169,8 +198,18 @@ impl NodeRanges {
     fn vacate(&mut self, node: &str) {
         for block in self.nodes.remove(node).into_iter().flat_map(|member| member.blocks) {
             self.taken.remove(&(block, Some(node.into())));
+            self.searched.clear();
         }
     }
+}
+
+/// In order, the blocks that hold `start`, and then all from it on.
+fn taken_from(taken: &BTreeSet<Taken>, start: IpNet) -> impl Iterator<Item = &Taken> {
+    let wider = (0..start.prefix_len()).filter_map(move |it| IpNet::new(start.addr(), it).ok());
+    let holding = wider.map(|block| block.trunc()).flat_map(move |block| {
+        taken.range((block, None)..).take_while(move |(own, _)| *own == block)
+    });
+    holding.chain(taken.range((start, None)..))
 }
 
 fn own_blocks(node: &Stored) -> Vec<IpNet> {

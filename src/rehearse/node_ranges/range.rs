@@ -14,7 +14,7 @@ use crate::rules::prelude::*;
 /// The ClusterCIDR that the controller makes from `--cluster-cidr`.
 pub(super) const DEFAULT_NAME: &str = "default-cluster-cidr";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Family {
     pub cidr: IpNet,
     /// The prefix length of each Node's block.
@@ -56,6 +56,11 @@ impl Range {
         self.selector.iter().flatten().all(|term| term.matches(labels))
     }
 
+    /// The work of trying it for one Node.
+    pub fn size(&self) -> usize {
+        2 + self.selector.iter().flatten().map(Selector::size).sum::<usize>()
+    }
+
     pub fn contains(&self, block: &IpNet) -> bool {
         self.families.iter().any(|family| family.cidr.contains(block))
     }
@@ -82,14 +87,22 @@ impl Range {
 }
 
 impl Family {
-    /// The lowest block that overlaps none of `taken`, which is sorted by first address.
-    pub fn free_block<'t>(&self, taken: impl Iterator<Item = &'t IpNet>) -> Option<IpNet> {
-        let mut candidate = IpNet::new(self.cidr.network(), self.block_length).ok()?;
-        for block in taken.filter(|block| overlap(block, &self.cidr)) {
+    pub fn first_block(&self) -> Option<IpNet> {
+        IpNet::new(self.cidr.network(), self.block_length).ok()
+    }
+
+    /// The lowest block from `candidate` on that overlaps none of `taken`, which is sorted by first
+    /// address.
+    pub fn free_block(
+        &self,
+        mut candidate: IpNet,
+        taken: impl Iterator<Item = IpNet>,
+    ) -> Option<IpNet> {
+        for block in taken.take_while(|block| overlap(block, &self.cidr)) {
             if block.network() > candidate.broadcast() {
                 break;
             }
-            if overlap(block, &candidate) {
+            if overlap(&block, &candidate) {
                 let next = match block.broadcast().max(candidate.broadcast()) {
                     IpAddr::V4(last) => Ipv4Addr::from_bits(last.to_bits().checked_add(1)?).into(),
                     IpAddr::V6(last) => Ipv6Addr::from_bits(last.to_bits().checked_add(1)?).into(),

@@ -9,12 +9,24 @@ use crate::rehearse::stored::Key;
 use crate::rehearse::{Action, Step, Stored, kubelet, scheduling};
 use crate::rules::prelude::*;
 
+/// Of merging a manifest into a stored object, and validating the result.
+const WORK_OF_A_BYTE: usize = 8;
+
 impl Rehearsal {
     /// Returns what budgets have to do with the object, if the server took it.
     pub(super) fn apply(&mut self, manifest: Object) -> Option<Applied> {
         let key = Key::of(&manifest, self.plan.namespace());
         let mut step =
             Step::new(if self.server.has(&key) { Action::Update } else { Action::Create }, &key);
+        // Many small manifests may be for one large object.
+        if self.server.was_applied(&key) {
+            self.inventory.work.afford_pairs(self.server.size(&key), WORK_OF_A_BYTE);
+            if let Err(failure) = self.inventory.work.check() {
+                step.fail(failure);
+                self.steps.push(step);
+                return None;
+            }
+        }
         let (earlier, ranges) = (self.server.get(&key), self.services.ranges_for(&manifest));
         self.assume_mirrored(&key);
         let accepted = self.server.apply(manifest, key, ranges, &mut step);
@@ -60,6 +72,8 @@ impl Rehearsal {
         }
         if !is_pod || is_placed {
             self.inventory.observe(&stored);
+        } else {
+            self.inventory.work.earn();
         }
         self.mirrors.observe(&stored);
         self.server.store(&stored, Some(manifest));

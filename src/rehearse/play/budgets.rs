@@ -9,12 +9,14 @@ use super::Rehearsal;
 use crate::rehearse::eviction::{self, Review, Status};
 use crate::rehearse::inventory::controllers::is_controller;
 use crate::rehearse::selector::{Labels, labels_of};
+use crate::rehearse::step::{MOST_NAMES, some_of};
 use crate::rehearse::stored::{Key, Name};
 use crate::rehearse::{Action, Step, Stored};
 use crate::rules::apps::later::build::template_of;
 use crate::rules::prelude::*;
 
 const KIND: &str = "PodDisruptionBudget";
+const WORK_OF_A_LOOK_UP: usize = 15;
 
 /// A budget, or an object with Pods, that a manifest has brought.
 pub(super) struct Applied {
@@ -40,21 +42,28 @@ impl Applied {
 
 impl Rehearsal {
     pub(super) fn advise_on_budgets(&mut self, applied: Vec<Applied>) {
-        let (inventory, mut reviews) = (&self.inventory, BTreeMap::new());
-        let mut review = |name: &Name| {
-            let fresh = || eviction::review(inventory, &name.namespace, &name.name);
-            reviews.entry(name.clone()).or_insert_with(fresh).clone()
-        };
+        let (inventory, mut hanging) = (&self.inventory, BTreeMap::new());
+        let review = |name: &Name| eviction::review(inventory, &name.namespace, &name.name);
         for Applied { step, name, pod_labels } in applied {
             let Some(step) = self.steps.get_mut(step) else { continue };
             let Some(labels) = pod_labels else {
                 review(&name).into_iter().for_each(|review| report(review, step));
                 continue;
             };
-            let budgets = eviction::covering(inventory, &name.namespace, &labels);
-            step.advice.extend(budgets.iter().filter_map(|budget| review(budget)?.never_allows));
+            let budgets = inventory.covering(&name.namespace, &labels);
+            inventory.work.afford_pairs(budgets.len(), WORK_OF_A_LOOK_UP);
+            let reasons = budgets.iter().filter_map(|&budget| {
+                hanging.entry(budget).or_insert_with(|| review(budget)?.never_allows).clone()
+            });
+            let reasons: Vec<String> = reasons.take(MOST_NAMES).collect();
+            if let Err(failure) = inventory.work.check() {
+                // A step that has failed needs no second reason.
+                step.ok.then(|| step.fail(failure));
+                continue;
+            }
+            step.advice.extend(reasons);
             if budgets.len() > 1 {
-                step.advice.push(format!("each Pod {}", eviction::under_two(budgets)));
+                step.advice.push(format!("each Pod {}", eviction::under_two(&some_of(budgets))));
             }
         }
     }
@@ -70,7 +79,10 @@ impl Rehearsal {
 }
 
 fn report(review: Review, step: &mut Step) {
-    let Review { status, is_worked_out, never_allows, overlap } = review;
+    let Review { status, is_worked_out, never_allows, overlap, failure } = review;
+    if let Some(failure) = failure {
+        return step.fail(failure);
+    }
     let Status { expected_pods, current_healthy, desired_healthy, disruptions_allowed, .. } =
         status;
     step.events.push(format!(

@@ -1,5 +1,8 @@
 //! The steps of a drain.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use super::Rehearsal;
 use crate::rehearse::eviction::{self, Eviction};
 use crate::rehearse::step::counted;
@@ -28,10 +31,12 @@ impl Rehearsal {
                 ));
             }
         }
-        let profiles = pods.iter().map(|&id| &inventory.pod(id).profile);
-        let budgets =
-            profiles.flat_map(|it| eviction::covering(inventory, &it.namespace, &it.labels));
-        let budgets = budgets.cloned().collect();
+        let mut profiles: Vec<_> = pods.iter().map(|&id| &inventory.pod(id).profile).collect();
+        profiles.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        let budgets = profiles.iter().flat_map(|it| inventory.covering(&it.namespace, &it.labels));
+        let mut names = BTreeSet::new();
+        budgets.for_each(|name| _ = names.insert(name));
+        let budgets = names.into_iter().cloned().collect();
         self.steps.push(step);
         self.review_budgets(budgets);
         let evictions = eviction::drain(&mut self.inventory, node).unwrap_or_default();

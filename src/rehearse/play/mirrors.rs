@@ -6,6 +6,7 @@ use super::Rehearsal;
 use crate::rehearse::mirroring::{self, Change, Mirror, Slice, Verb};
 use crate::rehearse::step::some_of;
 use crate::rehearse::stored::{Key, Name};
+use crate::rehearse::work::Work;
 use crate::rehearse::{Action, Step, Stored};
 use crate::rules::prelude::*;
 use crate::schema::Resource;
@@ -17,19 +18,28 @@ const HAS_MIRRORING: Releases = Releases::since(19);
 pub(super) struct Mirrors {
     /// Whether each Service has a selector.
     selects: HashMap<Name, bool>,
-    /// By their Service's name.
+    /// By their Service's name. Of two with one name, the later counts.
     slices: HashMap<Name, Vec<Slice>>,
+    work: Work,
 }
 
 impl Mirrors {
     pub fn observe(&mut self, object: &Stored) {
+        self.work.earn();
         if object.kind() == "Service" {
             self.selects.insert(object.name(), mirroring::has_selector(object));
         } else if let Some(slice) = Slice::read(object) {
-            let known = self.slices.entry(slice.service()).or_default();
-            known.retain(|other| other.name() != slice.name());
-            known.push(slice);
+            self.slices.entry(slice.service()).or_default().push(slice);
         }
+    }
+
+    fn take(&mut self, service: &Name) -> Vec<Slice> {
+        let (mut slices, mut names) =
+            (self.slices.remove(service).unwrap_or_default(), BTreeSet::new());
+        slices.reverse();
+        slices.retain(|slice| names.insert(slice.name().to_owned()));
+        slices.reverse();
+        slices
     }
 
     pub fn delete(&mut self, key: &Key) {
@@ -64,6 +74,9 @@ impl Rehearsal {
         }
         let mut follower = Step::new(Action::Mirror, &endpoints_key(&name));
         self.mirror(&name, &mut follower);
+        if follower.mirror.is_none() && !follower.ok {
+            return Some(follower);
+        }
         let changes = &follower.mirror.as_ref()?.changes;
         let described =
             changes.iter().map(|it| format!("{} EndpointSlice {}", it.verb, it.slice.name()));
@@ -87,11 +100,17 @@ impl Rehearsal {
         if !HAS_MIRRORING.contains(self.inventory.cluster.release) {
             return;
         }
-        let existing = self.mirrors.slices.remove(name).unwrap_or_default();
-        let (endpoints, selects) =
-            (self.server.get(&endpoints_key(name)), self.mirrors.selects.get(name));
-        let mut mirror =
-            mirroring::plan_for(endpoints.as_ref(), selects.copied(), existing.clone());
+        let (key, selects) = (endpoints_key(name), self.mirrors.selects.get(name).copied());
+        let existing = self.mirrors.take(name);
+        let work = &self.mirrors.work;
+        let bytes = self.server.size(&key) + existing.iter().map(Slice::bytes).sum::<usize>();
+        let endpoints = work.afford_bytes(bytes).then(|| self.server.get(&key)).flatten();
+        let mut mirror = mirroring::plan_for(endpoints.as_ref(), selects, existing.clone(), work);
+        if let Err(failure) = work.check()
+            && bytes > 0
+        {
+            return step.fail(failure);
+        }
         if let Err(error) = mirror.write(|change| self.validate_slice(change)) {
             step.fail(error);
         }

@@ -127,7 +127,7 @@ impl Rehearsal {
         }
         if self.plan.does_nothing() {
             self.review_mirrors();
-            self.review_budgets(self.inventory.budgets.keys().cloned().collect());
+            self.review_budgets(self.inventory.budgets.names().cloned().collect());
         }
         take(&mut self.plan.deletions).iter().for_each(|target| self.delete(target));
         let applied = take(&mut self.plan.manifests).into_iter().filter_map(|it| self.apply(it));

@@ -82,9 +82,23 @@ impl Server {
         onwards.take_while(move |key| key.name == name)
     }
 
+    /// The length of what `get` reads.
+    pub fn size(&self, key: &Key) -> usize {
+        self.record(key).map_or(0, |record| record.live.len())
+    }
+
+    /// Whether an earlier manifest was for the same object.
+    pub fn was_applied(&self, key: &Key) -> bool {
+        self.record(key).is_some_and(|record| record.applied.is_some())
+    }
+
+    fn record(&self, key: &Key) -> Option<&Record> {
+        self.objects.get(key)?.as_deref()
+    }
+
     /// Endpoints, or an object that a manifest names.
     pub fn get(&self, key: &Key) -> Option<Stored> {
-        let live = Object::from_json(&self.objects.get(key)?.as_ref()?.live).ok()?;
+        let live = Object::from_json(&self.record(key)?.live).ok()?;
         Some(Stored { key: key.clone(), ..self.reader.read(live).ok()? })
     }
 
@@ -120,7 +134,7 @@ impl Server {
 
     /// The stored object, and the manifest that it was applied from.
     fn earlier(&self, key: &Key) -> Option<(Object, Object)> {
-        let record = self.objects.get(key)?.as_ref()?;
+        let record = self.record(key)?;
         let live = Object::from_json(&record.live).ok()?;
         let annotation = live.text_at(&["metadata", "annotations", LAST_APPLIED]);
         let applied = Object::from_json(record.applied.as_deref().unwrap_or(annotation));

@@ -4,7 +4,8 @@ use super::obstacle::Obstacle;
 use super::topology::Topology;
 use super::volumes::{self, Mount};
 use crate::rehearse::inventory::node::NO_EXECUTE;
-use crate::rehearse::inventory::{Inventory, Node, Profile, Site, SiteId};
+use crate::rehearse::inventory::profile::Disk;
+use crate::rehearse::inventory::{Inventory, Node, Pod, Profile, Site, SiteId};
 
 pub(super) struct Filters<'a> {
     pub inventory: &'a Inventory,
@@ -16,15 +17,18 @@ pub(super) struct Filters<'a> {
 }
 
 impl<'a> Filters<'a> {
-    /// The id must be that of a Node that exists.
+    /// The id must be that of a Node that exists. Once the work is spent, there is none.
     pub fn obstacle(&self, id: SiteId) -> Option<Obstacle<'a>> {
         let Self { inventory, profile, topology, mounts, is_bound } = *self;
         let site = inventory.site(id);
         let node = site.node.as_ref()?;
+        if inventory.work.is_spent() || !inventory.work.afford(profile.work_on(node)) {
+            return None;
+        }
         if let Some(obstacle) = self.unsuited(site, node) {
             return Some(obstacle);
         }
-        let chosen = match volumes::choose(mounts, site, node) {
+        let chosen = match volumes::choose(mounts, site, node, &inventory.work) {
             Ok(chosen) => chosen,
             Err(obstacle) => return Some(obstacle),
         };
@@ -79,9 +83,22 @@ impl<'a> Filters<'a> {
         })
     }
 
+    /// As far as the work of looking at each can be afforded.
+    fn pods_on(
+        &self,
+        site: &Site,
+        work: impl Fn(&Profile) -> usize,
+    ) -> impl Iterator<Item = &'a Pod> {
+        let inventory = self.inventory;
+        let pods = site.pods.iter().map(move |&id| inventory.pod(id));
+        pods.take_while(move |pod| {
+            inventory.work.afford(2) && inventory.work.afford(work(&pod.profile))
+        })
+    }
+
     fn port_in_use(&self, site: &Site) -> Option<Obstacle<'a>> {
         self.profile.host_ports.iter().find_map(|port| {
-            let mut pods = site.pods.iter().map(|&id| self.inventory.pod(id));
+            let mut pods = self.pods_on(site, |other| other.host_ports.len());
             let holder = pods.find(|pod| pod.profile.host_ports.iter().any(|it| it.collides(port)));
             Some(Obstacle::HostPort(port, holder?))
         })
@@ -89,7 +106,8 @@ impl<'a> Filters<'a> {
 
     fn disk_in_use(&self, site: &Site) -> Option<Obstacle<'a>> {
         self.profile.disks.iter().find_map(|disk| {
-            let mut pods = site.pods.iter().map(|&id| self.inventory.pod(id));
+            let size = |other: &Profile| other.disks.iter().map(Disk::size).sum::<usize>();
+            let mut pods = self.pods_on(site, |other| size(other).saturating_mul(disk.size()));
             let holder = pods.find(|pod| pod.profile.disks.iter().any(|it| it.collides(disk)));
             Some(Obstacle::Disk(disk, holder?))
         })

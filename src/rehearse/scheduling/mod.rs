@@ -22,6 +22,8 @@ use super::{Inventory, Stored};
 use placer::{Newcomer, Placer};
 use rollout::Rollout;
 
+const BYTES_OF_AN_ENTRY: usize = 64;
+
 /// Where a workload's Pods go. With a `refusal` it is how far they got, and none holds its room.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -56,16 +58,22 @@ pub fn place(
     }
     let wanted = workload::replicas(object).unwrap_or(0);
     let mut placement = Placement { wanted, ..Placement::default() };
-    let rollout = Rollout::new(inventory, object, earlier, &mut placement.advice);
-    placement.refusal = rollout.and_then(|it| it.run(inventory, &mut placement)).err();
+    let outcome = Refusal::unless_within(&inventory.work)
+        .and_then(|()| Rollout::new(inventory, object, earlier, &mut placement.advice))
+        .and_then(|rollout| rollout.run(inventory, &mut placement));
+    placement.refusal = outcome.err();
+    let names = placement.nodes.keys().chain(&placement.preempted);
+    inventory.work.afford_bytes(names.map(|name| BYTES_OF_AN_ENTRY + name.len()).sum());
     Some(placement)
 }
 
 /// Places a copy of a Pod that is gone, as its controller would. Returns the Node's name.
 pub(super) fn replace(inventory: &mut Inventory, gone: PodId) -> Result<String, Refusal> {
+    Refusal::unless_within(&inventory.work)?;
     let pod = inventory.pod(gone);
     let claims = pod.claims.iter().map(|claim| (claim.clone(), None)).collect();
-    let copy = Newcomer { name: pod.name.clone(), owner: pod.owner.clone(), claims, only: None };
+    let copy =
+        Newcomer { name: pod.name.to_string(), owner: pod.owner.clone(), claims, only: None };
     let profile = pod.profile.clone();
     let site = Placer::new(inventory, profile).place(copy)?;
     Ok(inventory.site(site).name.clone())

@@ -10,8 +10,11 @@ use super::{Fit, Refusal};
 use crate::rehearse::inventory::storage::Claim;
 use crate::rehearse::inventory::{Inventory, Owner, Pod, PodId, Profile, SiteId};
 use crate::rehearse::stored::Name;
+use crate::rehearse::work::Work;
 
 const MOST_PODS: usize = 500_000;
+const MOST_CLAIMS: usize = 100_000;
+const WORK_OF_PLACING: usize = 100;
 /// Each takes a look at every Node.
 const MOST_PREEMPTIONS: usize = 2_000;
 
@@ -28,7 +31,8 @@ pub(super) struct Placer<'i> {
 }
 
 enum Entry {
-    Added,
+    /// With how many claims.
+    Added(usize),
     Removed(PodId),
     Claimed(Name, Option<Box<Claim>>),
 }
@@ -48,6 +52,7 @@ impl<'i> Placer<'i> {
         inventory.namespace_mut(&profile.namespace);
         let topology = Topology::new(inventory, &profile);
         let mut open: Vec<SiteId> = inventory.nodes().map(|(id, ..)| id).collect();
+        inventory.work.afford(open.len() / 2);
         topology.interleave(&mut open);
         let (open, journal, preempted) = (open.into(), Vec::new(), Vec::new());
         Self {
@@ -71,6 +76,26 @@ impl<'i> Placer<'i> {
         if self.inventory.placed >= MOST_PODS {
             return Err(Refusal::past_limit(format_args!("places at most {MOST_PODS} Pods")));
         }
+        if self.inventory.mounted + pod.claims.len() > MOST_CLAIMS {
+            let limit = format_args!("places Pods with at most {MOST_CLAIMS} claims in all");
+            return Err(Refusal::past_limit(limit));
+        }
+        self.inventory.work.afford_pairs(1 + 2 * pod.claims.len(), WORK_OF_PLACING);
+        let found = self.find_room(&pod);
+        Refusal::unless_within(&self.inventory.work)?;
+        let (site, mounts) = found?;
+        self.bind_claims(&mounts, site);
+        let claims = pod.claims.into_iter().map(|(name, _)| name).collect();
+        let running = Pod::running(&pod.name, self.profile.clone(), Some(site));
+        let id = self.inventory.add_pod(Pod { owner: pod.owner, claims, ..running });
+        self.topology.count(self.inventory, id, true);
+        self.inventory.placed += 1;
+        self.inventory.mounted += mounts.len();
+        self.journal.push(Entry::Added(mounts.len()));
+        Ok(site)
+    }
+
+    fn find_room(&mut self, pod: &Newcomer) -> Result<(SiteId, Vec<Mount>), Refusal> {
         let mounts = pod.claims.iter().map(|(name, template)| {
             Mount::new(self.inventory, Name::new(&self.profile.namespace, name), *template)
         });
@@ -81,14 +106,7 @@ impl<'i> Placer<'i> {
             Some(site) => site,
             None => self.search(&mounts, pod.only)?,
         };
-        self.bind_claims(&mounts, site);
-        let claims = pod.claims.into_iter().map(|(name, _)| name).collect();
-        let running = Pod::running(pod.name, self.profile.clone(), Some(site));
-        let id = self.inventory.add_pod(Pod { owner: pod.owner, claims, ..running });
-        self.topology.count(self.inventory, id, true);
-        self.inventory.placed += 1;
-        self.journal.push(Entry::Added);
-        Ok(site)
+        Ok((site, mounts))
     }
 
     pub fn remove(&mut self, id: PodId) {
@@ -104,9 +122,10 @@ impl<'i> Placer<'i> {
     pub fn undo(self) {
         for entry in self.journal.into_iter().rev() {
             match entry {
-                Entry::Added => {
+                Entry::Added(claims) => {
                     self.inventory.forget_last_pod();
                     self.inventory.placed -= 1;
+                    self.inventory.mounted -= claims;
                 }
                 Entry::Removed(id) => self.inventory.restore_pod(id),
                 Entry::Claimed(name, claim) => {
@@ -143,6 +162,8 @@ impl<'i> Placer<'i> {
         }
         let named = obstacles.iter().map(|(id, it)| (self.inventory.site(*id).name.as_str(), it));
         let mut refusal = Refusal::on_nodes(named);
+        let words = refusal.reasons.iter().map(|it| size_of_val(it) + it.message.len());
+        self.inventory.work.afford_bytes(words.sum::<usize>() + 2 * obstacles.len());
         let crowded = obstacles.iter().filter(|(_, obstacle)| !obstacle.is_unresolvable());
         let crowded: Vec<SiteId> = crowded.map(|(site, _)| *site).collect();
         if refusal.fit == Fit::Unresolvable || self.is_bound {
@@ -166,8 +187,10 @@ impl<'i> Placer<'i> {
     }
 
     fn bind_claims(&mut self, mounts: &[Mount], site: SiteId) {
-        let site = self.inventory.site(site);
-        let chosen = site.node.as_ref().and_then(|node| volumes::choose(mounts, site, node).ok());
+        // The filters have paid for the same choice, which must not be cut short now.
+        let (site, work) = (self.inventory.site(site), Work::unlimited());
+        let chosen =
+            site.node.as_ref().and_then(|it| volumes::choose(mounts, site, it, &work).ok());
         for (mount, volume) in mounts.iter().zip(chosen.unwrap_or_default()) {
             let bound = Some(mount.bound_to(volume));
             let earlier = self.inventory.storage.set_claim(mount.name.clone(), bound);

@@ -33,6 +33,7 @@ impl Placer<'_> {
     /// Removes all that may go, then brings back as many as it can, the most important first.
     fn victims(&mut self, mounts: &[Mount], site: SiteId, priority: i64) -> Option<Vec<PodId>> {
         let pods = self.inventory.site(site).pods.iter().copied();
+        self.inventory.work.afford_pairs(pods.len(), 3).then_some(())?;
         let mut lower: Vec<PodId> = pods.filter(|&id| self.priority_of(id) < priority).collect();
         lower.first()?;
         lower.sort_by_key(|&id| Reverse(self.priority_of(id)));

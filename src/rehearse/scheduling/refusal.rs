@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::obstacle::Obstacle;
 use crate::rehearse::step::counted;
+use crate::rehearse::work::{self, Work};
 
 const MOST_REASONS_SHOWN: usize = 10;
 
@@ -65,6 +66,11 @@ impl Refusal {
 
     pub(super) fn past_limit(limit: fmt::Arguments) -> Self {
         Self::new(Fit::Unknown, format!("a rehearsal {limit}"))
+    }
+
+    /// Fails once the work is spent.
+    pub(super) fn unless_within(work: &Work) -> Result<(), Self> {
+        work.check().map_err(|_| Self::past_limit(format_args!("{}", work::LIMIT)))
     }
 
     pub(super) fn on_nodes<'a>(

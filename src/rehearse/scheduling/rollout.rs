@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::placer::Placer;
 use super::workload::{self, Workload};
-use super::{Placement, Refusal};
+use super::{Fit, Placement, Refusal};
 use crate::rehearse::Stored;
 use crate::rehearse::inventory::{Inventory, Owner, PodId, SiteId};
 
@@ -37,8 +37,9 @@ impl<'a> Rollout<'a> {
         pods.retain(|&id| !inventory.pod(id).has_ended() && !inventory.pod(id).is_terminating);
         let keeps_template = earlier.is_some_and(|it| workload::has_same_template(object, it));
         let sibling = pods.first().filter(|_| keeps_template);
-        let labels = sibling.map(|&id| inventory.pod(id).profile.labels.clone());
-        let workload = Workload::new(inventory, object, labels.as_ref(), advice)?;
+        let sibling = sibling.map(|&id| inventory.pod(id).profile.clone());
+        let workload =
+            Workload::new(inventory, object, sibling.as_ref().map(|it| &it.labels), advice)?;
         Ok(Self { object, workload, pods, keeps_template })
     }
 
@@ -97,6 +98,7 @@ impl<'a> Rollout<'a> {
         let (count, first) =
             (workload::replicas(self.object), workload::first_ordinal(self.object));
         let nodes = count.map_or_else(|| self.daemon_nodes(placer.inventory, bound_to), |_| vec![]);
+        Refusal::unless_within(&placer.inventory.work)?;
         let numbers = first..first + count.unwrap_or(0);
         placement.wanted = count.unwrap_or(nodes.len() as u64);
 
@@ -124,7 +126,9 @@ impl<'a> Rollout<'a> {
             match placer.place(self.workload.pod(name, only)) {
                 Ok(site) => placement.add(&placer.inventory.site(site).name),
                 // The other Pods of a DaemonSet have other Nodes to go to.
-                Err(refusal) if count.is_none() => _ = first_refusal.get_or_insert(refusal),
+                Err(refusal) if count.is_none() && refusal.fit != Fit::Unknown => {
+                    _ = first_refusal.get_or_insert(refusal)
+                }
                 Err(refusal) => return Err(refusal),
             }
         }
@@ -144,7 +148,9 @@ impl<'a> Rollout<'a> {
 
     fn daemon_nodes(&self, inventory: &Inventory, bound_to: Option<SiteId>) -> Vec<SiteId> {
         let profile = &self.workload.template;
-        let suited = inventory.nodes().filter(|(id, site, node)| {
+        let nodes =
+            inventory.nodes().take_while(|(.., it)| inventory.work.afford(profile.work_on(it)));
+        let suited = nodes.filter(|(id, site, node)| {
             bound_to.is_none_or(|only| only == *id)
                 && profile.selects(&site.name, node)
                 && profile.untolerated(node).next().is_none()

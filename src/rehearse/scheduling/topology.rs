@@ -8,6 +8,9 @@ use crate::rehearse::inventory::profile::{PodTerm, Spread};
 use crate::rehearse::inventory::{Inventory, Node, Pod, PodId, Profile, SiteId};
 use crate::rehearse::selector::Labels;
 
+/// For each Node.
+const WORK_OF_A_TALLY: usize = 20;
+
 /// Counted once for a workload, and kept up to date as Pods come and go.
 pub(super) struct Topology {
     profile: Arc<Profile>,
@@ -38,16 +41,17 @@ impl Topology {
         let tallies = profile.spread.iter().map(|it| Tally::new(inventory, profile, it)).collect();
         let (partners, avoided, repelling) = Default::default();
         let mut topology = Self { profile: profile.clone(), partners, avoided, repelling, tallies };
-        let terms = || profile.affinity.iter().chain(&profile.anti_affinity);
-        let matters = |name: &String| {
-            *name == profile.namespace && !profile.spread.is_empty()
-                || terms().any(|term| reaches(inventory, term, name))
-        };
-        let namespaces = inventory.namespaces().iter().filter(|(name, _)| matters(name));
-        let neighbours = namespaces.flat_map(|(_, namespace)| &namespace.pods);
-        let others = inventory.repellers.iter();
-        let others = others.filter(|&&id| !matters(&inventory.pod(id).profile.namespace));
-        for &id in neighbours.chain(others).filter(|&&id| !inventory.pod(id).is_gone) {
+        let Inventory { groups, work, .. } = inventory;
+        let terms = profile.affinity.iter().chain(&profile.anti_affinity);
+        let sought = terms.filter_map(|term| Some((term.scope(), term.selector.as_ref()?)));
+        let spread = profile.spread.iter().filter_map(|spread| spread.selector.as_ref());
+        let spread = spread.map(|selector| (Some(profile.namespace.as_str()), selector));
+        let selected =
+            sought.chain(spread).flat_map(|(scope, it)| groups.selected(scope, it, work));
+        let mut relevant = BTreeSet::new();
+        relevant
+            .extend(selected.chain(groups.repelling(profile, work)).take_while(|_| work.afford(5)));
+        for id in inventory.pods_in(relevant).filter(|&id| !inventory.pod(id).is_gone) {
             topology.count(inventory, id, true);
         }
         topology
@@ -58,6 +62,11 @@ impl Topology {
         let (pod, own) = (inventory.pod(id), &*self.profile);
         let Some(site) = pod.site.filter(|_| !pod.has_ended()) else { return };
         let Some(Node { labels, .. }) = &inventory.site(site).node else { return };
+        let repelled = pod.profile.anti_affinity.iter().map(PodTerm::size);
+        let work = &inventory.work;
+        if work.is_spent() || !work.afford(own.topology_size() + repelled.sum::<usize>()) {
+            return;
+        }
         if own.affinity.iter().all(|term| matches(inventory, term, &pod.profile)) {
             own.affinity.iter().for_each(|term| self.partners.note(term, labels, id, is_present));
         }
@@ -100,6 +109,7 @@ impl Topology {
             let skew = count - tally.lowest(spread);
             (skew > spread.max_skew).then_some(Obstacle::Skew(spread, domain, skew))
         });
+        inventory.work.afford_pairs(self.repelling.0.len(), 5);
         let nearby = |domains: &'a Domains| {
             domains.0.keys().find_map(|key| Some((key, inventory.pod(domains.at(key, node)?))))
         };
@@ -110,6 +120,9 @@ impl Topology {
 
     /// Orders Nodes so that domains take turns, and a spread finds its next Node soon.
     pub fn interleave(&self, sites: &mut [SiteId]) {
+        if self.tallies.is_empty() {
+            return;
+        }
         let mut seen: HashMap<(usize, &String), usize> = HashMap::new();
         sites.sort_by_cached_key(|site| {
             let tallies = self.tallies.iter().enumerate();
@@ -162,7 +175,10 @@ impl Domains {
 impl Tally {
     fn new(inventory: &Inventory, profile: &Profile, spread: &Spread) -> Self {
         let mut tally = Self::default();
-        for (id, site, node) in inventory.nodes() {
+        let work = &inventory.work;
+        let is_affordable =
+            |node| work.afford(WORK_OF_A_TALLY) && work.afford(profile.work_on(node));
+        for (id, site, node) in inventory.nodes().take_while(|(.., node)| is_affordable(node)) {
             let counts = profile.spread.iter().all(|it| node.labels.contains_key(&it.topology_key))
                 && (!spread.honors_affinity || profile.selects(&site.name, node))
                 && (!spread.honors_taints || profile.untolerated(node).next().is_none());

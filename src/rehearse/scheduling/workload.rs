@@ -1,5 +1,6 @@
 //! The Pods that a workload's controller wants.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use api::apps_v1::{Deployment, StatefulSet};
@@ -97,7 +98,9 @@ impl Workload {
         };
         let (spec, namespace) = (pod.spec(), &object.key.namespace);
         let mut template = Profile::of(pod, namespace);
-        let mut profile = inventory.admission.admit(pod, namespace, advice).map_err(refused)?;
+        let admitted = inventory.admission.admit(pod, namespace, &inventory.work, advice);
+        let mut profile = admitted.map_err(refused)?;
+        Refusal::unless_within(&inventory.work)?;
         if object.kind() == "DaemonSet" {
             let offline = spec.host_network().get().then_some(node::NO_NETWORK);
             let keys = node::PRESSURES.map(|(_, key)| key).into_iter().chain([node::CORDON]);
@@ -166,9 +169,11 @@ fn bypass(spec: At<core_v1::PodSpec>) -> Option<String> {
 
 fn claims(object: &Stored, spec: At<core_v1::PodSpec>) -> Vec<ClaimName> {
     let templates = object.view::<StatefulSet>().spec().volume_claim_templates();
+    let mut by_name = BTreeMap::new();
+    templates.iter().for_each(|it| _ = by_name.entry(it.metadata().name().get()).or_insert(it));
     let claims = spec.volumes().iter().filter_map(|volume| {
         let name = volume.name().get();
-        if let Some(template) = templates.iter().find(|it| it.metadata().name() == name) {
+        if let Some(&template) = by_name.get(name) {
             let claim = Claim { phase: String::new(), ..Claim::of(template) };
             Some(ClaimName::BeforePod(name.into(), claim))
         } else if let Some(template) = volume.ephemeral().volume_claim_template().if_set() {

@@ -23,6 +23,9 @@ use claim::Claim;
 use pool::{Pool, Space, Value};
 use ranges::{Range, Ranges, family};
 
+/// Of looking at one range for one Service.
+const WORK_OF_A_RANGE: usize = 60;
+
 /// The API server's allocators. Where a server chooses at random, this takes the lowest free value.
 pub struct Allocator {
     cluster: Cluster,
@@ -59,6 +62,7 @@ impl Allocator {
 
     /// Takes note of a Service, ServiceCIDR or IPAddress that exists. Other kinds are ignored.
     pub fn observe(&mut self, object: &Stored) {
+        self.pool.work.earn();
         match object.kind() {
             "Service" => {
                 let spec = object.view::<Service>().spec();
@@ -82,8 +86,7 @@ impl Allocator {
                     "services" => key(&Name::new(parent.namespace().get(), parent.name().get())),
                     _ => object.key.clone(),
                 };
-                let values = self.pool.held_by(&holder).chain(address(&object.key.name)).collect();
-                self.pool.assign(&holder, values);
+                address(&object.key.name).into_iter().for_each(|it| self.pool.add(&holder, it));
             }
             _ => {}
         }
@@ -93,16 +96,21 @@ impl Allocator {
     /// it held and no longer uses.
     ///
     /// # Errors
-    /// If another Service holds a value, or a range is full. Nothing has changed then.
+    /// If another Service holds a value, a range is full, or the work is past its limit. Nothing has
+    /// changed then.
     pub fn allocate(&mut self, service: &mut Stored) -> Result<Allocation, Failure> {
+        self.pool.work.earn();
+        self.pool.work.afford_pairs(self.ranges.size, WORK_OF_A_RANGE);
+        self.pool.work.check()?;
         self.serve_the_kubernetes_service();
         let (spec, key) = (service.view::<Service>().spec(), &service.key);
         let is_new = self.pool.held_by(key).next().is_none() && service.origin != Origin::Updated;
         let (picked, allocation) = Default::default();
         let mut claim = Claim { allocator: self, service: key, picked, allocation };
-        claim.addresses(spec)?;
-        claim.node_ports(spec, is_new)?;
+        let outcome = claim.addresses(spec).and_then(|()| claim.node_ports(spec, is_new));
         let Claim { picked, mut allocation, .. } = claim;
+        self.pool.work.check()?;
+        outcome.inspect_err(|_| picked.iter().for_each(|&value| self.pool.reopen(value)))?;
         allocation.events.extend(describe_release(&self.pool.assign(key, picked)));
         self.write(&allocation, spec);
         Ok(allocation)
@@ -140,6 +148,10 @@ impl Allocator {
     /// The ranges to validate a manifest against: of each family, one that has its address.
     pub(super) fn ranges_for(&self, manifest: &Object) -> Vec<IpNet> {
         let wanted = written_values(manifest);
+        let work = WORK_OF_A_RANGE / 4 + wanted.len();
+        if manifest.kind() != "Service" || !self.pool.work.afford_pairs(self.ranges.size, work) {
+            return Vec::new();
+        }
         let has_wanted = |cidr: &IpNet| {
             let whole = Range::of_addresses(*cidr, &self.cluster).whole;
             wanted.iter().any(|&value| whole.contains(value))

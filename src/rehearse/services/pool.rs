@@ -5,6 +5,7 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use crate::rehearse::stored::Key;
+use crate::rehearse::work::Work;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Space {
@@ -78,6 +79,7 @@ pub(super) struct Pool {
     pub spared: BTreeSet<Value>,
     /// Where each search ended, so that filling a band takes linear time.
     searched: BTreeMap<(Band, bool), Value>,
+    pub work: Work,
 }
 
 impl Pool {
@@ -94,19 +96,39 @@ impl Pool {
         from_first.take_while(move |(value, _)| band.contains(*value))
     }
 
-    /// The lowest free value that is not among those just `picked`.
+    /// The lowest free value that is not among those just `picked`. Those that are then not
+    /// assigned must be reopened.
     pub fn free_in(&mut self, band: Band, picked: &BTreeSet<Value>) -> Option<Value> {
         [true, false].into_iter().find_map(|spares| {
             let is_free = |value: &Value| {
-                !(self.holders.contains_key(value) || spares && self.spared.contains(value))
+                !(self.holders.contains_key(value)
+                    || picked.contains(value)
+                    || spares && self.spared.contains(value))
             };
             let start = self.searched.entry((band, spares)).or_insert(band.first);
-            let numbers = start.number..=band.last.number;
-            let mut free = numbers.map(|number| Value { number, ..band.first }).filter(is_free);
-            let lowest = free.next();
+            let numbers = (start.number..=band.last.number).take_while(|_| self.work.afford(10));
+            let lowest = numbers.map(|number| Value { number, ..band.first }).find(is_free);
             *start = lowest.unwrap_or(band.last);
-            lowest.into_iter().chain(free).find(|value| !picked.contains(value))
+            lowest
         })
+    }
+
+    /// Lets searches find a value again that they may have passed.
+    pub fn reopen(&mut self, value: Value) {
+        if self.holders.contains_key(&value) {
+            return;
+        }
+        for (_, start) in self.searched.iter_mut().filter(|((band, _), _)| band.contains(value)) {
+            *start = value.min(*start);
+        }
+        self.work.afford(self.searched.len());
+    }
+
+    /// Gives `holder` one more value, unless another has it.
+    pub fn add(&mut self, holder: &Key, value: Value) {
+        if self.holders.entry(value).or_insert_with(|| holder.clone()) == holder {
+            self.held.entry(holder.clone()).or_default().insert(value);
+        }
     }
 
     /// Makes `values` all that `holder` holds, except those that others have. Returns what it let go.
@@ -115,10 +137,7 @@ impl Pool {
         let released: Vec<Value> = before.difference(&values).copied().collect();
         for &value in &released {
             self.holders.remove(&value);
-            for (_, start) in self.searched.iter_mut().filter(|((band, _), _)| band.contains(value))
-            {
-                *start = value.min(*start);
-            }
+            self.reopen(value);
         }
         values
             .retain(|&value| self.holders.entry(value).or_insert_with(|| holder.clone()) == holder);

@@ -1,5 +1,7 @@
 //! The ranges that addresses and node ports come from, and their two bands.
 
+use std::collections::HashMap;
+
 use ipnet::IpNet;
 
 use super::pool::{Band, Space, Value};
@@ -51,7 +53,6 @@ impl Range {
 }
 
 struct ServiceCidr {
-    name: String,
     cidrs: Vec<IpNet>,
     /// False once it is being deleted.
     serves: bool,
@@ -61,6 +62,10 @@ struct ServiceCidr {
 pub(super) struct Ranges {
     configured: Vec<IpNet>,
     objects: Vec<ServiceCidr>,
+    /// Where each of the objects is, by its name.
+    positions: HashMap<String, usize>,
+    /// How many CIDRs they have had.
+    pub size: usize,
 }
 
 pub(super) fn family(cidr: &IpNet) -> Space {
@@ -69,12 +74,15 @@ pub(super) fn family(cidr: &IpNet) -> Space {
 
 impl Ranges {
     pub fn new(cluster: &Cluster) -> Self {
-        Self { configured: cluster.service_ranges.clone(), objects: Vec::new() }
+        let (objects, positions) = Default::default();
+        Self { configured: cluster.service_ranges.clone(), objects, positions, size: 0 }
     }
 
     pub fn set(&mut self, name: &str, cidrs: Vec<IpNet>, serves: bool) {
-        let object = ServiceCidr { name: name.into(), cidrs, serves };
-        match self.objects.iter_mut().find(|known| known.name == name) {
+        self.size += cidrs.len().max(1);
+        let object = ServiceCidr { cidrs, serves };
+        let position = *self.positions.entry(name.into()).or_insert(self.objects.len());
+        match self.objects.get_mut(position) {
             Some(known) => *known = object,
             None => self.objects.push(object),
         }
@@ -82,14 +90,15 @@ impl Ranges {
 
     /// Returns its ranges.
     pub fn stop_serving(&mut self, name: &str) -> Vec<IpNet> {
-        let Some(known) = self.objects.iter_mut().find(|it| it.name == name) else { return vec![] };
+        let known = self.positions.get(name).and_then(|&it| self.objects.get_mut(it));
+        let Some(known) = known else { return vec![] };
         known.serves = false;
         known.cidrs.clone()
     }
 
     /// The server's own ranges, primary first, or none if they are unknown.
     pub fn own(&self) -> &[IpNet] {
-        let default = self.objects.iter().find(|known| known.name == DEFAULT_NAME);
+        let default = self.positions.get(DEFAULT_NAME).and_then(|&it| self.objects.get(it));
         default.filter(|_| self.configured.is_empty()).map_or(&self.configured, |it| &it.cidrs)
     }
 

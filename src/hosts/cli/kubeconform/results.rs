@@ -235,7 +235,7 @@ fn record(file: &str, object: &Identity, resource: &Resource) -> Record {
 
 /// `spec.ports[0].name` as `/spec/ports/0/name`. Dots between brackets belong to a key.
 fn pointer(field: &str) -> String {
-    let pieces = field.split(['[', ']']).enumerate();
+    let pieces = field.trim_start_matches("<nil>").split(['[', ']']).enumerate();
     let parts = pieces
         .flat_map(|(index, piece)| piece.split(move |letter| letter == '.' && index % 2 == 0));
     parts.filter(|part| !part.is_empty()).flat_map(|part| ["/", part]).collect()
