@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Failure;
 
 /// A unit is about one comparison of two labels.
-const AT_THE_START: usize = 300_000_000;
-const FOR_EACH_OBJECT: usize = 10_000;
+const AT_THE_START: usize = 150_000_000;
+const FOR_EACH_OBJECT: usize = 5_000;
 const FOR_A_BYTE_THAT_IS_KEPT: usize = 2;
 
 pub(super) const LIMIT: &str = "may do only so much work for the size of its input";

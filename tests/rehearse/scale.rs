@@ -86,7 +86,9 @@ fn past_the_limit_on_work_steps_fail_and_say_so() {
     let tainted = with(node("n1"), json!({"spec": {"taints": terms}}));
     let tolerations = vec![json!({"operator": "Exists"}); 20_000];
     let spec = with(pod_spec("0"), json!({"tolerations": tolerations}));
+    let early = json!({"metadata": {"namespace": "other"}, "spec": with(pod_spec("0"), json!({"nodeName": "n1"}))});
     let manifests = [
+        make("v1", "Pod", "early", early),
         make("v1", "Pod", "wide", json!({"spec": spec})),
         deployment("web", 1, "0"),
         budget("keep", &json!({})),
@@ -97,6 +99,7 @@ fn past_the_limit_on_work_steps_fail_and_say_so() {
         assert_eq!(steps.says(name, false, "past a limit").errors.len(), 1);
     }
     steps.says("door", true, "");
+    steps.says("early", true, "n1");
 }
 
 #[test]

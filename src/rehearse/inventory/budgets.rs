@@ -36,6 +36,11 @@ impl Budgets {
         self.all.get(*self.numbers.get(name)?)?.as_ref()
     }
 
+    pub fn any_in(&self, namespace: &str) -> bool {
+        let next = self.numbers.range(Name::new(namespace, "")..).next();
+        next.is_some_and(|(name, _)| name.namespace == namespace)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         self.numbers.keys()
     }
@@ -48,7 +53,7 @@ impl Budgets {
                 && it.selector.as_ref().is_some_and(|it| it.matches_within(pod, work))
         });
         let mut names: Vec<&Name> = found.map(|(name, _)| name).take(most).collect();
-        work.afford_pairs(names.len(), names.len().max(2).ilog2() as usize);
+        work.afford_pairs(names.len(), 2 * names.len().max(2).ilog2() as usize);
         names.sort();
         names
     }

@@ -66,7 +66,7 @@ impl Shelves {
         work: &Work,
     ) -> impl Iterator<Item = usize> {
         let marks = marks.take_while(|_| work.afford(WORK_OF_A_MARK));
-        marks.filter_map(|mark| self.0.get(&mark)).flatten().copied().take_while(|_| work.afford(1))
+        marks.filter_map(|mark| self.0.get(&mark)).flatten().copied().take_while(|_| work.afford(3))
     }
 
     /// Marks of which all labels that the selector matches have exactly one, with the fewest entries.

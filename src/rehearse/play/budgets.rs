@@ -45,6 +45,9 @@ impl Rehearsal {
         let (inventory, mut hanging) = (&self.inventory, BTreeMap::new());
         let review = |name: &Name| eviction::review(inventory, &name.namespace, &name.name);
         for Applied { step, name, pod_labels } in applied {
+            if !inventory.budgets.any_in(&name.namespace) {
+                continue;
+            }
             let Some(step) = self.steps.get_mut(step) else { continue };
             let Some(labels) = pod_labels else {
                 review(&name).into_iter().for_each(|review| report(review, step));

@@ -92,7 +92,7 @@ impl<'a> Filters<'a> {
         let inventory = self.inventory;
         let pods = site.pods.iter().map(move |&id| inventory.pod(id));
         pods.take_while(move |pod| {
-            inventory.work.afford(2) && inventory.work.afford(work(&pod.profile))
+            inventory.work.afford(6) && inventory.work.afford(work(&pod.profile))
         })
     }
 

@@ -109,9 +109,9 @@ fn unbound_choices(
             && (offer.size >= wish.size && offer.is_block == wish.is_block)
             && wish.access_modes.is_subset(&offer.access_modes)
     };
-    let volumes = storage.volumes.values().take_while(|_| work.afford(4));
+    let volumes = storage.volumes.values().take_while(|_| work.afford(10));
     let mut choices: Vec<_> = volumes.filter(suits).cloned().collect();
-    work.afford_pairs(choices.len(), 6);
+    work.afford_pairs(choices.len(), 12);
     choices.sort_by_key(|volume| (volume.reserved_for.is_none(), volume.terms.size));
     let is_reserved = choices.first().is_some_and(|volume| volume.reserved_for.is_some());
     let waits = class.is_some_and(|class| class.waits_for_a_pod) && !is_reserved;
