@@ -57,6 +57,7 @@ mod schema;
 mod secrecy;
 mod view;
 mod wording;
+mod work;
 
 pub use cluster::Settings;
 pub use error::Error;

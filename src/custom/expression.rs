@@ -82,8 +82,7 @@ impl Scope {
         let mut environment = self.environment(age, check);
         let patches = matches!(wanted, Wanted::ApplyConfiguration | Wanted::JsonPatch);
         environment.dialect = environment.dialect.with(Library::Patches, patches);
-        let checked = cel::check(expression.get(), &environment);
-        match checked.and_then(|checked| checked.giving(&types)) {
+        match cel::check(expression.get(), &types, &environment) {
             Ok(checked) if self.device && age == Age::New => {
                 weigh_selector(expression, &checked, check)
             }
@@ -94,7 +93,7 @@ impl Scope {
 
     /// Checks the expression of a policy's variable, and makes it `variables.NAME` for later ones.
     pub fn define(&mut self, name: &str, expression: At<Str>, age: Age, check: &mut Check) {
-        let own = match cel::check(expression.get(), &self.environment(age, check)) {
+        let own = match cel::check(expression.get(), &[], &self.environment(age, check)) {
             Ok(checked) => checked.result.as_variable(),
             Err(problem) => {
                 report(expression, &problem, check);
@@ -152,6 +151,9 @@ fn has_list_attributes(age: Age, check: &Check) -> bool {
 pub(super) fn report(expression: At<Str>, problem: &Problem, check: &mut Check) {
     match problem {
         Problem::Wrong(message) => drop(check.invalid(expression, message)),
+        Problem::Unbuildable(message) => {
+            check.refuse(expression, Reason::InternalError, message);
+        }
         Problem::TooComplex => {
             check.leave_unchecked(expression, format_args!("was left unchecked: it {problem}"))
         }
@@ -171,5 +173,5 @@ impl Scope {
 
 #[cfg(not(feature = "crds"))]
 pub(super) fn leave_unchecked(expression: Cursor, check: &mut Check) {
-    check.advise(expression, "was left unchecked: only kubeverdict-crds.wasm reads CEL");
+    check.leave_unchecked(expression, "was left unchecked: only kubeverdict-crds.wasm reads CEL");
 }

@@ -9,6 +9,10 @@ use super::choices::Choices;
 use super::rule::Rule;
 use super::text::pattern::Pattern;
 use crate::document::{Cursor, Raw};
+use crate::work;
+
+/// The `work` of reading one schema, without those below it.
+const READING: usize = 4000;
 
 #[derive(Default)]
 pub(crate) struct Schema {
@@ -150,6 +154,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn schema(&mut self, source: Cursor<'a>) -> Schema {
+        work::afford(1, READING);
         let mut schema = Schema { keeps_unknown: self.keeps_all_unknown, ..Schema::default() };
         for value in source.children().filter(|value| value.is_present()) {
             self.structure(value, &mut schema);

@@ -12,13 +12,19 @@ use crate::check::Check;
 use crate::schema::{Resource, group_of};
 
 /// Definitions by group and kind. Clones share them, and so what has been compiled.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Definitions(Arc<BTreeMap<(String, String), Arc<Source>>>);
 
 /// A definition as JSON, until a resource of its kind appears.
 struct Source {
     json: String,
     definition: OnceLock<Option<Definition>>,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.json == other.json
+    }
 }
 
 impl Definitions {

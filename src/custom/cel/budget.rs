@@ -1,51 +1,100 @@
-//! The limit on the work that rules may do. A unit is about one of the server's own, but we count
-//! more of them, so that a rule that the server would stop is never reported as passed.
+//! The two limits on rules. *Cost* is the server's own count, past which it refuses the object. We
+//! never count more of it than the server does. *Effort* is our work, which cost does not bound.
 
 use std::cell::Cell;
 
 use cel::ExecutionError;
 
-const FOR_ONE_EXPRESSION: usize = 1_000_000;
-const FOR_ONE_OBJECT: usize = 10_000_000;
-const FOR_ONE_FINDING: usize = 200;
+use crate::work;
 
-thread_local! {
-    /// What the running expression has left, or None once it has asked for more. CEL's functions
-    /// are plain `fn`s, which have no other way to reach it.
-    static LEFT: Cell<Option<usize>> = const { Cell::new(None) };
+const FOR_ONE_EXPRESSION: Units = Units { cost: 1_000_000, effort: 8_000_000 };
+const FOR_ONE_OBJECT: Units = Units { cost: 10_000_000, effort: 40_000_000 };
+const EFFORT_OF_A_FINDING: usize = 800;
+/// A unit of effort is one node of an expression, or ten bytes that are copied.
+const WORK_OF_EFFORT: usize = 150;
+
+#[derive(Clone, Copy)]
+struct Units {
+    cost: usize,
+    effort: usize,
 }
 
-/// What is left for the rules of one object.
-pub(crate) struct Budget(usize);
+/// Why an expression was stopped.
+#[derive(Clone, Copy)]
+pub(super) enum Stop {
+    Cost,
+    Effort,
+    /// It met a value that the server can hold and we cannot.
+    Range,
+}
+
+thread_local! {
+    /// What the running expression has left. CEL's functions are plain `fn`s, which have no other
+    /// way to reach it.
+    static LEFT: Cell<Result<Units, Stop>> = const { Cell::new(Err(Stop::Effort)) };
+}
+
+/// What is left for the rules of one object. None once it is spent.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget(Option<Units>);
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(FOR_ONE_OBJECT)
+        Self(Some(FOR_ONE_OBJECT))
     }
 }
 
 impl Budget {
     pub fn is_spent(&self) -> bool {
-        self.0 == 0
+        self.0.is_none()
     }
 
     /// Keeps the number of findings within bounds. The next rule finds out if nothing is left.
     pub fn pay_for_finding(&mut self) {
-        self.0 = self.0.saturating_sub(FOR_ONE_FINDING).max(self.0.min(1));
+        if let Some(left) = &mut self.0 {
+            left.effort = left.effort.saturating_sub(EFFORT_OF_A_FINDING);
+        }
     }
 
-    /// None if `work` asked for too much. Then the budget is spent, as the server stops there too.
-    pub(super) fn allow<T>(&mut self, work: impl FnOnce() -> T) -> Option<T> {
-        let granted = self.0.min(FOR_ONE_EXPRESSION);
-        LEFT.set(Some(granted));
-        let result = work();
-        let left = LEFT.take();
-        self.0 = left.map_or(0, |left| (self.0 - granted + left).max(1));
-        left.map(|_| result)
+    /// After a stop the budget is spent, as the server runs no more rules either.
+    pub(super) fn allow<T>(&mut self, task: impl FnOnce() -> T) -> Result<T, Stop> {
+        let whole = self.0.take().ok_or(Stop::Effort)?;
+        let granted = Units {
+            cost: whole.cost.min(FOR_ONE_EXPRESSION.cost),
+            effort: whole.effort.min(FOR_ONE_EXPRESSION.effort),
+        };
+        LEFT.set(Ok(granted));
+        let result = task();
+        let left = LEFT.replace(Err(Stop::Effort))?;
+        self.0 = Some(Units {
+            cost: whole.cost - granted.cost + left.cost,
+            effort: whole.effort - granted.effort + left.effort,
+        });
+        Ok(result)
     }
 }
 
-pub(super) fn spend(units: usize) -> Result<(), ExecutionError> {
-    LEFT.set(LEFT.get().and_then(|left| left.checked_sub(units)));
-    LEFT.get().map(drop).ok_or(ExecutionError::MissingArgumentOrTarget)
+fn update(change: impl FnOnce(Units) -> Result<Units, Stop>) -> Result<(), ExecutionError> {
+    let left = LEFT.get().and_then(change);
+    LEFT.set(left);
+    left.map(drop).map_err(|_| ExecutionError::MissingArgumentOrTarget)
+}
+
+/// Pays for our own work.
+pub(super) fn spend(effort: usize) -> Result<(), ExecutionError> {
+    update(|left| {
+        let rest = left.effort.checked_sub(effort).filter(|_| work::afford(effort, WORK_OF_EFFORT));
+        Ok(Units { effort: rest.ok_or(Stop::Effort)?, ..left })
+    })
+}
+
+/// Counts what the server counts.
+pub(super) fn bill(cost: usize) -> Result<(), ExecutionError> {
+    update(|left| Ok(Units { cost: left.cost.checked_sub(cost).ok_or(Stop::Cost)?, ..left }))
+}
+
+/// Leaves the rule unchecked, where failing it would be a guess.
+pub(super) fn out_of_range<T>() -> Option<T> {
+    let _ = update(|_| Err(Stop::Range));
+    None
 }

@@ -7,7 +7,7 @@ use cel::common::ast::{
 };
 
 use super::dialect::{Dialect, Library};
-use super::types::{Type, is_keyword, unescape, visible_field};
+use super::types::{Type, escape, is_keyword, unescape, visible_field};
 use super::{Checked, Types, constants, signatures, tree};
 use crate::wording::{did_you_mean, listed, quoted};
 
@@ -32,18 +32,20 @@ pub(super) fn check<'s>(
         environment,
         locals: Vec::new(),
         uses_old_self: false,
+        has_unknown_part: false,
         types: Types::new(),
         may_mix: false,
     };
     let result = checker.type_of(&tree)?;
-    let Checker { uses_old_self, types, .. } = checker;
-    Ok(Checked { tree, result, uses_old_self, types })
+    let Checker { uses_old_self, has_unknown_part, types, .. } = checker;
+    Ok(Checked { tree, result, uses_old_self, has_unknown_part, types })
 }
 
 struct Checker<'a, 's> {
     environment: &'a Environment<'s>,
     locals: Vec<(&'a str, Type<'s>)>,
     uses_old_self: bool,
+    has_unknown_part: bool,
     types: Types<'s>,
     /// Only the arguments of `format` may be a list of mixed types.
     may_mix: bool,
@@ -116,6 +118,8 @@ impl<'a, 's> Checker<'a, 's> {
             holder => (holder, optional),
         };
         let found = self.field(&holder, field)?;
+        self.has_unknown_part |=
+            matches!((&holder, &found), (Type::Named("Variables"), Type::Open));
         Ok(if optional { Type::optional(found) } else { found })
     }
 
@@ -127,6 +131,14 @@ impl<'a, 's> Checker<'a, 's> {
             Type::Map(_, value) => return Ok((**value).clone()),
             Type::Object(_) if is_keyword(name) && !dialect.keywords_name_fields => {
                 return Err(format!("selects {name}, which this release wants written __{name}__"));
+            }
+            Type::Object(_) if name.contains("__") && escape(&unescape(name)) != name => {
+                let wanted = escape(&unescape(name));
+                return Err(format!(
+                    "selects {}, which must be written {}",
+                    quoted(name),
+                    quoted(&wanted)
+                ));
             }
             Type::Object(schema) => {
                 return match visible_field(schema, &unescape(name)).map(Type::of_schema) {
@@ -186,7 +198,8 @@ impl<'a, 's> Checker<'a, 's> {
         let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
         self.may_mix = outside;
         let result = self.resolve(&name, &arguments)?;
-        constants::check(&name, call, &self.types).map(|()| result)
+        constants::check(&name, call, &self.types, self.environment.dialect.release)
+            .map(|()| result)
     }
 
     fn resolve(&self, name: &str, arguments: &[Type<'s>]) -> Typed<'s> {
@@ -265,6 +278,7 @@ impl<'a, 's> Checker<'a, 's> {
             name if name.starts_with("google.protobuf.") => Type::Open,
             name => return Err(format!("builds {}, which is not a type here", quoted(name))),
         };
+        self.has_unknown_part |= matches!(built, Type::Open);
         for entry in &literal.entries {
             let EntryExpr::StructField(entry) = &entry.expr else { continue };
             let (wanted, given) =
@@ -277,6 +291,9 @@ impl<'a, 's> Checker<'a, 's> {
     }
 
     fn fold(&mut self, fold: &'a ComprehensionExpr) -> Typed<'s> {
+        if fold.iter_var == "__result__" {
+            return Err("names a variable __result__, which CEL keeps for itself".into());
+        }
         let item = match self.type_of(&fold.iter_range)? {
             Type::List(item) | Type::Map(item, _) => (*item).clone(),
             Type::Open => Type::Open,

@@ -1,5 +1,6 @@
 //! Which libraries an expression may use.
 
+use crate::cluster::Release;
 use crate::custom::expression::Age;
 use crate::rules::prelude::*;
 
@@ -42,6 +43,7 @@ const KEYWORDS_NAME_FIELDS: Releases = Releases::since(32);
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
     libraries: u16,
+    pub release: Release,
     pub keywords_name_fields: bool,
     /// Whether a device has `allowMultipleAllocations`.
     pub shares_devices: bool,
@@ -50,18 +52,26 @@ pub(crate) struct Dialect {
 impl Dialect {
     /// For an expression that a server has already accepted.
     pub fn stored() -> Self {
-        let none = Self { libraries: 0, keywords_name_fields: true, shares_devices: true };
+        let none = Self {
+            libraries: 0,
+            release: Release::NEWEST,
+            keywords_name_fields: true,
+            shares_devices: true,
+        };
         INTRODUCED.iter().fold(none, |dialect, (library, _)| dialect.with(*library, true))
     }
 
     pub fn of(age: Age, check: &Check) -> Self {
+        let (release, shares_devices) =
+            (check.cluster.release, check.enabled(Gate::DRAConsumableCapacity));
         if age == Age::Stored {
-            return Self::stored();
+            return Self { release, shares_devices, ..Self::stored() };
         }
         let none = Self {
             libraries: 0,
             keywords_name_fields: check.release_in(KEYWORDS_NAME_FIELDS),
-            shares_devices: check.enabled(Gate::DRAConsumableCapacity),
+            release,
+            shares_devices,
         };
         INTRODUCED.iter().fold(none, |dialect, (library, releases)| {
             let is_on =

@@ -1,8 +1,9 @@
 //! CEL as Kubernetes has it. The `cel` crate parses and evaluates. Types, Kubernetes' libraries
 //! and the limits on work are here.
 //!
-//! parse → expand macros → check types → add metering → evaluate
+//! parse → expand macros → check types → add billing and metering → evaluate
 
+mod billing;
 mod budget;
 mod checker;
 mod constants;
@@ -31,12 +32,15 @@ use types::Type;
 
 use super::rule::Rule;
 use super::schema::Schema;
+use crate::work;
 
 /// Why an expression has no program. Each completes "the expression …".
 #[derive(Clone, Debug)]
 pub(super) enum Problem {
     /// The server refuses it.
     Wrong(String),
+    /// The server refuses it too, but only when it makes a program of it.
+    Unbuildable(String),
     /// The server may well take it.
     TooComplex,
 }
@@ -44,7 +48,7 @@ pub(super) enum Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
-            Self::Wrong(message) => message,
+            Self::Wrong(message) | Self::Unbuildable(message) => message,
             Self::TooComplex => "is longer or nests deeper than kubeverdict reads",
         })
     }
@@ -58,23 +62,39 @@ pub(super) struct Checked<'s> {
     tree: IdedExpr,
     pub result: Type<'s>,
     pub uses_old_self: bool,
+    /// Whether the server knows a type in it that we do not.
+    has_unknown_part: bool,
     types: Types<'s>,
 }
 
+/// The `work` of checking any expression, and that for each of its bytes. `parse` pays for its tokens.
+const CHECKING: usize = 10_000;
+const CHECKING_A_BYTE: usize = 200;
+
+/// The result must plainly be of one of the `wanted` types, if there are any.
 pub(super) fn check<'s>(
     source: &str,
+    wanted: &[Type],
     environment: &Environment<'s>,
 ) -> Result<Checked<'s>, Problem> {
+    if !work::afford(1, CHECKING) || !work::afford(source.len(), CHECKING_A_BYTE) {
+        return Err(Problem::TooComplex);
+    }
     let mut tree = parse::parse(source)?;
     macros::expand(&mut tree, environment.dialect)?;
     parse::limit_depth(&tree)?;
-    checker::check(tree, environment).map_err(Problem::Wrong)
+    let checked = checker::check(tree, environment).map_err(Problem::Wrong)?.giving(wanted)?;
+    constants::check_late(&checked.tree, environment.dialect.release)
+        .map_err(Problem::Unbuildable)?;
+    Ok(checked)
 }
 
 impl Checked<'_> {
-    /// An error unless the result is plainly of one of these types.
-    pub fn giving(self, wanted: &[Type]) -> Result<Self, Problem> {
-        if wanted.iter().any(|wanted| self.result.is_exactly(wanted)) {
+    fn giving(mut self, wanted: &[Type]) -> Result<Self, Problem> {
+        if matches!(self.result, Type::Open) && !self.has_unknown_part {
+            self.result = Type::Dyn;
+        }
+        if wanted.is_empty() || wanted.iter().any(|wanted| self.result.is_exactly(wanted)) {
             return Ok(self);
         }
         let found = match self.result {
@@ -106,5 +126,9 @@ pub(super) fn check_in_rule<'s>(
     let old = if rule.optional_old_self { Type::optional(own.clone()) } else { own.clone() };
     let environment =
         Environment { names: vec![("self", own), ("oldSelf", old)], variables: &[], dialect };
-    check(source, &environment)?.giving(&[wanted])
+    check(source, &[wanted], &environment).map_err(|problem| match problem {
+        // Only built-in kinds tell the two apart.
+        Problem::Unbuildable(message) => Problem::Wrong(message),
+        other => other,
+    })
 }

@@ -7,11 +7,13 @@ use cel::common::types::{CelBool, CelOptional, CelString};
 use cel::common::value::Val;
 use cel::{Context, ExecutionError, IdedExpr};
 
-use super::budget::{Budget, spend};
+use super::budget::{Budget, Stop, bill, spend};
 use super::dialect::Dialect;
 use super::library::{self, Special};
+use super::metering::Meter;
 use super::types::Type;
-use super::{Checked, Problem, check_in_rule, metering, tree, value};
+use super::{Checked, Problem, Types, billing, check_in_rule, metering, tree, value};
+use crate::cluster::Release;
 use crate::custom::rule::Rule;
 use crate::custom::schema::Schema;
 use crate::custom::text::pattern::Pattern;
@@ -19,7 +21,9 @@ use crate::document::Cursor;
 use crate::wording::quoted;
 
 /// The evaluator's frames are large.
-const DEEPEST: usize = 96;
+const DEEPEST: usize = 112;
+/// The effort of starting any program.
+const STARTING: usize = 10;
 const LONGEST_MESSAGE: usize = 5 << 10;
 
 pub(crate) struct CompiledRule {
@@ -29,14 +33,27 @@ pub(crate) struct CompiledRule {
     optional_old_self: bool,
 }
 
+#[derive(Clone)]
 pub(crate) enum Outcome {
     Holds,
     /// With the message that `messageExpression` gave.
     Broken(Option<String>),
     /// An error at run time, which the server takes for a refusal.
     Fails(String),
+    /// It costs more than the server allows, which is a refusal too.
+    TooCostly,
     /// Completes "the rule …".
     Unknown(&'static str),
+}
+
+const TOO_MUCH_WORK: Outcome =
+    Outcome::Unknown("needs more work than kubeverdict allows, so later rules were skipped too");
+
+impl Outcome {
+    /// Of paying for a look at that many rules, whether they then run or not.
+    pub fn of_meeting(rules: usize, budget: &mut Budget) -> Self {
+        budget.allow(|| spend(rules)).map_or(TOO_MUCH_WORK, |_| Self::Holds)
+    }
 }
 
 /// `self` and `oldSelf`, converted when a rule first needs them.
@@ -78,7 +95,12 @@ impl CompiledRule {
         self.is_transition
     }
 
-    pub fn evaluate(&self, operands: &Operands, budget: &mut Budget) -> Outcome {
+    /// Whether releases may differ in its outcome.
+    pub fn needs_release(&self) -> bool {
+        self.message.iter().chain([&self.condition]).any(|program| program.needs_release)
+    }
+
+    pub fn evaluate(&self, operands: &Operands, release: Release, budget: &mut Budget) -> Outcome {
         let run = |program: &Program, budget: &mut Budget| {
             let old = program.uses_old_self.then(|| operands.get(1)).flatten();
             let old = if self.optional_old_self {
@@ -86,19 +108,25 @@ impl CompiledRule {
             } else {
                 old
             };
-            budget.allow(|| program.run([("self", operands.get(0)), ("oldSelf", old)]))
+            let release = program.needs_release.then(|| Box::new(Special::Release(release)) as _);
+            let variables =
+                [("self", operands.get(0)), ("oldSelf", old), (metering::RELEASE, release)];
+            budget.allow(|| program.run(variables))
         };
         match run(&self.condition, budget) {
-            None => Outcome::Unknown(
-                "needs more work than the budget allows, so later rules were skipped too",
+            Err(Stop::Cost) => Outcome::TooCostly,
+            Err(Stop::Effort) => TOO_MUCH_WORK,
+            Err(Stop::Range) => Outcome::Unknown(
+                "meets a value too large for kubeverdict, so later rules were skipped too",
             ),
-            Some(Err(ExecutionError::UndeclaredReference(_))) => {
-                Outcome::Unknown("uses a function that only a server can run")
+            Ok(Err(ExecutionError::UndeclaredReference(_))) => {
+                Outcome::Unknown("uses something that only a server can run")
             }
-            Some(Err(error)) => Outcome::Fails(explain(&error)),
-            Some(Ok(result)) if result.equals(&CelBool::from(true)) => Outcome::Holds,
-            Some(Ok(_)) => {
-                let computed = self.message.as_ref().and_then(|message| run(message, budget)?.ok());
+            Ok(Err(error)) => Outcome::Fails(explain(&error)),
+            Ok(Ok(result)) if result.equals(&CelBool::from(true)) => Outcome::Holds,
+            Ok(Ok(_)) => {
+                let computed =
+                    self.message.as_ref().and_then(|message| run(message, budget).ok()?.ok());
                 let text = computed
                     .as_ref()
                     .and_then(|text| text.downcast_ref::<CelString>())
@@ -112,28 +140,53 @@ impl CompiledRule {
     }
 }
 
+/// Whether an expression of constants is sure to end in an error.
+pub(super) fn fails(tree: IdedExpr) -> bool {
+    let Ok(program) = Program::of(tree, &Types::new()) else { return false };
+    matches!(Budget::default().allow(|| program.run([])), Ok(Err(_)))
+}
+
 struct Program {
     tree: IdedExpr,
-    size: usize,
+    /// What every run takes.
+    cost: usize,
+    effort: usize,
     patterns: Vec<Arc<Pattern>>,
     uses_old_self: bool,
+    needs_release: bool,
 }
 
 impl Program {
     fn new(checked: Checked) -> Result<Self, Problem> {
-        let Checked { mut tree, uses_old_self, types, .. } = checked;
-        metering::add_zeros(&mut tree, &types)?;
-        let (size, mut patterns) = (tree::node_count(&tree), Vec::new());
-        metering::meter(&mut tree, &mut patterns)?;
-        let fits = tree::is_within(&tree, DEEPEST);
-        fits.then_some(Self { tree, size, patterns, uses_old_self }).ok_or(Problem::TooComplex)
+        Ok(Self { uses_old_self: checked.uses_old_self, ..Self::of(checked.tree, &checked.types)? })
     }
 
-    fn run(
+    fn of(mut tree: IdedExpr, types: &Types) -> Result<Self, Problem> {
+        let cost = billing::add(&mut tree, types);
+        metering::add_zeros(&mut tree, types)?;
+        let mut meter = Meter { types, patterns: Vec::new(), needs_release: false };
+        meter.add(&mut tree)?;
+        if !tree::is_within(&tree, DEEPEST) {
+            return Err(Problem::TooComplex);
+        }
+        let Meter { patterns, needs_release, .. } = meter;
+        let effort = STARTING + tree::node_count(&tree);
+        Ok(Self { tree, cost, effort, patterns, uses_old_self: false, needs_release })
+    }
+
+    fn run<const N: usize>(
         &self,
-        variables: [(&str, Option<Box<dyn Val>>); 2],
+        variables: [(&str, Option<Box<dyn Val>>); N],
     ) -> Result<Box<dyn Val>, ExecutionError> {
-        spend(self.size)?;
+        bill(self.cost)?;
+        spend(
+            self.effort
+                + variables
+                    .iter()
+                    .flat_map(|(_, value)| value)
+                    .map(|own| value::weight(own.as_ref(), false))
+                    .sum::<usize>(),
+        )?;
         let mut context = Context::with_env(library::environment());
         for (name, value) in variables {
             if let Some(value) = value {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use cel::ExecutionError;
 use cel::common::traits::{self, Adder, Container, Indexer, Iterable, Sizer};
-use cel::common::types::{CelInt, CelList, CelString, CelUInt, LIST_TYPE, MAP_TYPE, Type};
+use cel::common::types::{CelInt, CelList, CelString, LIST_TYPE, MAP_TYPE, Type};
 use cel::common::value::{CowVal, StaticVal, Val};
 
 use super::budget::spend;
 use super::library;
 use super::types::unescape;
-use super::value::{both_equal, contains, equal, items, weight};
+use super::value::{both_equal, contains, detached, equal, items, weight};
 
 #[derive(Clone, Debug)]
 pub(super) struct Shared(pub Arc<Contents>);
@@ -25,6 +25,7 @@ pub(super) struct Contents {
     /// The fields of an object that rules cannot select. They still count for equality.
     pub hidden: Option<Box<dyn Val>>,
     pub weight: usize,
+    pub weight_of_items: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,8 +44,11 @@ impl Shared {
         values: Vec<Box<dyn Val>>,
         hidden: Option<Box<dyn Val>>,
     ) -> Self {
-        let weight = values.iter().map(|value| 1 + weight(value.as_ref(), true)).sum();
-        Self(Arc::new(Contents { form, keys, values, hidden, weight }))
+        let of_keys: usize = keys.iter().map(|key| weight(key, false)).sum();
+        let of_values = |all| values.iter().map(|value| weight(value.as_ref(), all)).sum::<usize>();
+        let weight_of_items = if keys.is_empty() { of_values(false) } else { of_keys };
+        let weight = values.len() + of_keys + of_values(true);
+        Self(Arc::new(Contents { form, keys, values, hidden, weight, weight_of_items }))
     }
 
     fn is_list(&self) -> bool {
@@ -53,10 +57,7 @@ impl Shared {
 
     fn position(&self, key: &dyn Val) -> Option<usize> {
         if self.is_list() {
-            let signed =
-                key.downcast_ref::<CelInt>().and_then(|index| usize::try_from(*index.inner()).ok());
-            return signed
-                .or_else(|| usize::try_from(*key.downcast_ref::<CelUInt>()?.inner()).ok());
+            return usize::try_from(*key.downcast_ref::<CelInt>()?.inner()).ok();
         }
         let key = key.downcast_ref::<CelString>()?.inner();
         let key = if self.0.form == Form::Object { unescape(key) } else { key.into() };
@@ -182,11 +183,12 @@ impl Adder for Shared {
     where
         Self: 'v,
     {
-        // Only a resource's own values live long enough to be shared, and so to stay a set.
-        let Some(shared) = other.downcast_ref::<Self>() else {
-            return Ok(CowVal::owned(CelList::from(self.merged(other)?)));
-        };
-        Ok(CowVal::owned(Self::new(self.0.form.clone(), Vec::new(), self.merged(shared)?, None)))
+        let sum = self.merged(other)?;
+        // Only values that borrow nothing can be shared, and so stay a set.
+        Ok(match sum.iter().map(|item| detached(item.as_ref())).collect() {
+            Some(sum) => CowVal::owned(Self::new(self.0.form.clone(), Vec::new(), sum, None)),
+            None => CowVal::owned(CelList::from(sum)),
+        })
     }
 }
 

@@ -1,7 +1,12 @@
 //! Walking and building syntax trees.
 
 use cel::IdedExpr;
-use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, ListExpr, LiteralValue};
+use cel::common::ast::{
+    CallExpr, ComprehensionExpr, EntryExpr, Expr, ListExpr, LiteralValue, operators,
+};
+
+use super::types::Type;
+use super::{Types, signatures};
 
 macro_rules! children {
     ($node:expr, $iter:ident, $($borrow:tt)+) => {
@@ -60,6 +65,42 @@ pub(super) fn literal_text(node: &IdedExpr) -> Option<&str> {
         Expr::Literal(LiteralValue::String(text)) => Some(text.inner()),
         _ => None,
     }
+}
+
+/// `Dyn` for a node that the user did not write.
+pub(super) fn type_of<'t, 's>(node: &IdedExpr, types: &'t Types<'s>) -> &'t Type<'s> {
+    types.get(&node.id).filter(|_| node.id != 0).unwrap_or(&Type::Dyn)
+}
+
+pub(super) fn is_accumulator(node: &IdedExpr) -> bool {
+    matches!(&node.expr, Expr::Ident(name) if name == "@result")
+}
+
+/// Whether it is `a[b]`, `a[?b]` or `a.?b`.
+pub(super) fn looks_up(call: &CallExpr) -> bool {
+    matches!(&*call.func_name, operators::INDEX | operators::OPT_INDEX | operators::OPT_SELECT)
+}
+
+/// Which of its arguments is a regular expression.
+pub(super) fn pattern_place(call: &CallExpr) -> Option<usize> {
+    matches!(&*call.func_name, "matches" | "find" | "findAll")
+        .then_some(usize::from(call.target.is_none()))
+}
+
+/// Makes `sets.contains(…)` one name, and no call on `sets`.
+pub(super) fn unqualify(call: &mut CallExpr) {
+    let prefix = call.target.as_deref().and_then(dotted_name);
+    let name = prefix.map(|prefix| format!("{prefix}.{}", call.func_name));
+    if let Some(name) = name.filter(|name| signatures::overloads(name).next().is_some()) {
+        (call.func_name, call.target) = (name, None);
+    }
+}
+
+/// Wraps `value` in a call of a function that returns it. The call keeps its id, and so its type.
+pub(super) fn pass_through(function: &str, value: &mut IdedExpr, numbers: &[usize]) {
+    let id = value.id;
+    let args = [std::mem::take(value)].into_iter().chain(numbers.iter().copied().map(int));
+    *value = IdedExpr { id, ..call(function, None, args.collect()) };
 }
 
 fn node(expr: Expr) -> IdedExpr {

@@ -10,7 +10,7 @@ use crate::custom::schema::{Schema, Shape};
 const KEYWORDS: &str = "true false null in as break const continue else for function if import let \
                         loop package namespace return var void while";
 const ESCAPES: [(&str, &str); 4] =
-    [("dot", "."), ("dash", "-"), ("slash", "/"), ("underscores", "__")];
+    [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
 /// `{x: x}` doubles a type, so a short expression could make one too large to compare.
 const MOST_PARTS: usize = 64;
 
@@ -89,6 +89,15 @@ impl<'s> Type<'s> {
 
     pub(super) fn is_dynamic(&self) -> bool {
         matches!(self, Self::Open | Self::Dyn | Self::Any)
+    }
+
+    /// Whether all its values are of one small size.
+    pub(super) fn is_scalar(&self) -> bool {
+        match self {
+            Self::Optional(inner) => inner.is_scalar(),
+            Self::Bool | Self::Int | Self::Uint | Self::Double => true,
+            _ => matches!(self, Self::Named("duration" | "timestamp")),
+        }
     }
 
     pub(super) fn has_open_part(&self) -> bool {
@@ -206,11 +215,25 @@ pub(super) fn unescape(name: &str) -> Cow<'_, str> {
     match bare.filter(|bare| is_keyword(bare)) {
         Some(keyword) => keyword.into(),
         None if name.contains("__") => {
-            let replace = |name: String, (word, sign): &(&str, &str)| {
-                name.replace(&format!("__{word}__"), sign)
-            };
-            ESCAPES.iter().fold(name.into(), replace).into()
+            let (mut field, mut rest) = (String::new(), name);
+            while let Some(letter) = rest.chars().next() {
+                let (plain, tail) = rest.split_at(letter.len_utf8());
+                let escape =
+                    |(word, sign): &(&str, &'static str)| Some((*sign, rest.strip_prefix(word)?));
+                let (piece, tail) = ESCAPES.iter().find_map(escape).unwrap_or((plain, tail));
+                field += piece;
+                rest = tail;
+            }
+            field.into()
         }
         None => name.into(),
+    }
+}
+
+/// How a rule must write the name of a field.
+pub(super) fn escape(field: &str) -> String {
+    match is_keyword(field) {
+        true => format!("__{field}__"),
+        false => ESCAPES.iter().fold(field.into(), |name, (word, sign)| name.replace(sign, word)),
     }
 }

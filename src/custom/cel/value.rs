@@ -2,20 +2,26 @@
 
 use cel::common::traits::Iterable;
 use cel::common::types::{
-    CelBool, CelBytes, CelDouble, CelInt, CelNull, CelOptional, CelString, CelTimestamp, Kind,
+    CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelNull, CelOptional, CelString,
+    CelTimestamp, CelUInt, Kind,
 };
-use cel::common::value::Val;
+use cel::common::value::{CowVal, Val};
 
 use super::budget::spend;
 use super::library::{self, Special};
 use super::shared::{Form, Shared};
 use super::types::visible_field;
-use crate::custom::schema::{ListType, Schema, Shape};
+use crate::custom::schema::{ListType, Schema, Shape, to_value};
 use crate::custom::text::times;
 use crate::document::{Cursor, Raw};
 use crate::formats::bytes;
+use crate::work;
+
+/// The `work` of converting one value.
+const CONVERTING: usize = 400;
 
 pub(super) fn convert(value: Cursor, schema: &Schema) -> Box<dyn Val> {
+    work::afford(1 + value.text_size() / 100, CONVERTING);
     match (schema.shape, value.raw()) {
         (_, Raw::Null) => Box::new(CelNull),
         (Some(Shape::String), Raw::Text(text)) => {
@@ -54,11 +60,11 @@ fn formatted(text: &str, format: &str) -> Option<Box<dyn Val>> {
         "date" => Box::new(CelTimestamp::from(
             times::date(text)?.and_hms_opt(0, 0, 0)?.and_utc().fixed_offset(),
         )),
-        "date-time" => {
-            crate::formats::time::parse(text)?;
-            Box::new(CelTimestamp::from(chrono::DateTime::parse_from_rfc3339(text).ok()?))
-        }
-        "duration" => library::duration(times::loose_duration(text)?)?,
+        "date-time" => Box::new(CelTimestamp::from(library::parse_time(text)?)),
+        "duration" => library::duration(
+            crate::formats::duration::nanos(text)
+                .or_else(|| Some((times::loose_duration(text)? * 1e9).round() as i64))?,
+        )?,
         _ => Box::new(CelString::from(text.to_owned())),
     })
 }
@@ -73,10 +79,16 @@ fn object(value: Cursor, schema: &Schema) -> Box<dyn Val> {
             Some(own) => fields.push((entry, own)),
             // Much of the metadata is the server's own, which a manifest leaves out.
             None if entry.schema_field().is_some() => {}
-            None => hidden.push((entry, Schema::blank())),
+            None => hidden.push(entry),
         }
     }
-    shared(Form::Object, fields, (!hidden.is_empty()).then(|| shared(Form::Map, hidden, None)))
+    shared(Form::Object, fields, (!hidden.is_empty()).then(|| as_text(&hidden)))
+}
+
+/// The server compares fields without a schema as plain data, where `1` is not `1.0`.
+fn as_text(entries: &[Cursor]) -> Box<dyn Val> {
+    let entries = entries.iter().map(|entry| (entry.entry_key().to_owned(), to_value(*entry)));
+    Box::new(CelString::from(serde_json::Value::Object(entries.collect()).to_string()))
 }
 
 fn shared(
@@ -106,18 +118,57 @@ pub(super) fn size(value: &dyn Val) -> usize {
     value.as_sizer().map_or(0, |sizer| *sizer.size().inner() as usize)
 }
 
-/// The cost of copying a value, or with `all` of reading every part of it.
+/// The size by which the server bills: characters, bytes, items or entries, and else 1.
+pub(super) fn length(value: &dyn Val) -> usize {
+    let inner = value.downcast_ref::<CelOptional>().and_then(CelOptional::option);
+    match value.downcast_ref::<CelString>() {
+        Some(text) => text.chars().count(),
+        None if value.as_sizer().is_some() => size(value),
+        None => inner.map_or(1, length),
+    }
+}
+
+pub(super) fn value_at<'a, 'v>(map: &'a (dyn Val + 'v), key: &dyn Val) -> Option<CowVal<'a, 'v>> {
+    map.as_indexer()?.get(key).ok()
+}
+
+/// A copy that borrows nothing. None for a list, a map or an optional that an expression built.
+pub(super) fn detached(value: &dyn Val) -> Option<Box<dyn Val>> {
+    fn copy<T: Val + Clone + 'static>(own: Option<&T>) -> Option<Box<dyn Val>> {
+        Some(Box::new(own?.clone()))
+    }
+    match value.get_type().kind() {
+        Kind::String => {
+            Some(Box::new(CelString::from(value.downcast_ref::<CelString>()?.inner().to_owned())))
+        }
+        Kind::Bytes => {
+            Some(Box::new(CelBytes::from(value.downcast_ref::<CelBytes>()?.inner().to_vec())))
+        }
+        Kind::Boolean => copy(value.downcast_ref::<CelBool>()),
+        Kind::Int => copy(value.downcast_ref::<CelInt>()),
+        Kind::UInt => copy(value.downcast_ref::<CelUInt>()),
+        Kind::Double => copy(value.downcast_ref::<CelDouble>()),
+        Kind::Timestamp => copy(value.downcast_ref::<CelTimestamp>()),
+        Kind::Duration => copy(value.downcast_ref::<CelDuration>()),
+        _ => copy(value.downcast_ref::<Shared>()),
+    }
+}
+
+/// The effort of copying each item of a list, or each key of a map.
+pub(super) fn weight_of_items(range: &dyn Val) -> usize {
+    match range.downcast_ref::<Shared>() {
+        Some(shared) => shared.0.weight_of_items,
+        None => size(range) / 10 + items(range).map(|item| weight(item, false)).sum::<usize>(),
+    }
+}
+
+/// The effort of copying a value, or with `all` of reading every part of it.
 pub(super) fn weight(value: &dyn Val, all: bool) -> usize {
     const BYTES_PER_UNIT: usize = 10;
     if let Some(shared) = value.downcast_ref::<Shared>() {
         return if all { shared.0.weight } else { 0 };
     }
-    let entry = |key| {
-        value
-            .as_indexer()
-            .and_then(|map| map.get(key).ok())
-            .map_or(0, |found| weight(found.as_ref(), all))
-    };
+    let entry = |key| value_at(value, key).map_or(0, |found| weight(found.as_ref(), all));
     match value.get_type().kind() {
         Kind::String => {
             value.downcast_ref::<CelString>().map_or(0, |text| text.len() / BYTES_PER_UNIT)

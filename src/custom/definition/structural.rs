@@ -118,12 +118,7 @@ fn root_metadata(metadata: Props, check: &mut Check) {
 /// of the first part of its `allOf`.
 fn constraints(schema: Props, is_field: bool, may_spell: bool, check: &mut Check) {
     for source in given(schema, "pattern") {
-        if let Err(flaw) = pattern::translate(source.text()) {
-            check.invalid(
-                source,
-                format_args!("is not a regular expression that the server takes: {flaw}"),
-            );
-        }
+        pattern::validate(source, check);
     }
     for nested in junctors(schema) {
         match nested.parent().map(|holder| (holder.entry_key(), holder)) {

@@ -19,6 +19,7 @@ const MOST_DEFAULTED_BYTES: usize = 64 << 20;
 const LEAST_DEFAULTED_BYTES: usize = 512 << 10;
 const DEFAULTED_BYTES_PER_VALUE: usize = 16 << 10;
 const BYTES_PER_NODE: usize = 64;
+const WORK_OF_A_BYTE: usize = 15;
 
 /// What is done with the `apiVersion`, `kind` or `metadata` of a resource.
 type Identity = fn(Cursor, &mut Check);
@@ -129,6 +130,11 @@ struct Defaults {
 }
 
 impl Defaults {
+    fn take(&mut self, bytes: usize) -> Option<()> {
+        self.room = self.room.checked_sub(bytes)?;
+        crate::work::afford(bytes, WORK_OF_A_BYTE).then_some(())
+    }
+
     fn fill(&mut self, value: Cursor, schema: &Schema) -> Option<()> {
         if let Some(default) = schema.default.as_ref().filter(|_| is_misplaced_null(value, schema))
         {
@@ -152,7 +158,7 @@ impl Defaults {
 
     fn write(&mut self, target: Cursor, value: &Value) -> Option<()> {
         let size = BYTES_PER_NODE + target.entry_key().len() + value.as_str().map_or(0, str::len);
-        self.room = self.room.checked_sub(size)?;
+        self.take(size)?;
         target.set_raw(raw(value));
         for item in value.as_array().into_iter().flatten() {
             self.write(target.new_item(), item)?;

@@ -7,6 +7,8 @@ pub(super) mod extensions;
 pub(super) mod openapi;
 mod pods;
 #[cfg(feature = "crds")]
+pub(super) mod recall;
+#[cfg(feature = "crds")]
 pub(super) mod rules;
 pub(super) mod scalars;
 mod served;

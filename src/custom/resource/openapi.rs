@@ -19,6 +19,8 @@ const TIMES_EACH_VALUE_IS_READ: usize = 500;
 const WORK_OF_A_VALUE: usize = 10;
 const WORK_OF_AN_ERROR: usize = 100;
 const MOST_MISSING_FIELDS: usize = 200;
+/// What one such unit takes of a request's allowance.
+const COMPARING: usize = 20;
 
 /// Reports what `schema` finds at and below `site`.
 pub(crate) fn validate(site: &Site, schema: &Schema, ratchets: bool, check: &mut Check) {
@@ -77,7 +79,7 @@ impl<'v, 'c> Validator<'v, 'c> {
             let why = "was left unchecked, with all after it: the schema needs too much work, past the limit";
             self.check.leave_unchecked(value, why);
         }
-        self.work <= self.allowed
+        self.work <= self.allowed && crate::work::afford(work, COMPARING)
     }
 
     /// A pattern may be costly whatever the size of the resource.

@@ -3,18 +3,29 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use super::recall::Recall;
 use super::site::{Site, joined, or_root};
 use crate::custom::cel::{Budget, CompiledRule, Operands, Outcome, Problem};
 use crate::custom::rule::{Rule, follow};
 use crate::custom::schema::Schema;
 use crate::document::Raw;
 use crate::rules::prelude::*;
+use crate::work;
 
 /// Here a failed rule's `fieldPath` stays in the path of the next rules of the same field.
 const FIELD_PATHS_PILE_UP: Releases = Releases::before(30);
 
+/// The `work` of a rule whose outcome is known.
+const MEETING_A_RULE: usize = 50;
+
 pub(crate) fn validate(root: &Site, ratchets: bool, check: &mut Check) {
-    Run { ratchets, ..Run::new(check) }.visit(root);
+    let recall =
+        Recall::of(root, check.enabled(Gate::CRDValidationRatcheting), check.cluster.release);
+    let mut run = Run { ratchets, recall, ..Run::new(check) };
+    run.visit(root);
+    // A message can use up the budget, and the fault that it is for can be let pass.
+    run.check.complete &= !run.budget.is_spent();
+    run.recall.keep();
 }
 
 /// A definition's own default is also refused for meeting a rule that does not compile.
@@ -27,13 +38,14 @@ struct Run<'r, 'c> {
     ratchets: bool,
     is_default: bool,
     budget: Budget,
+    recall: Recall,
     unchecked: BTreeSet<*const Rule>,
 }
 
 impl<'r, 'c> Run<'r, 'c> {
     fn new(check: &'r mut Check<'c>) -> Self {
-        let (budget, unchecked) = Default::default();
-        Self { check, ratchets: false, is_default: false, budget, unchecked }
+        let (budget, recall, unchecked) = Default::default();
+        Self { check, ratchets: false, is_default: false, budget, recall, unchecked }
     }
 
     fn visit(&mut self, site: &Site) {
@@ -49,7 +61,14 @@ impl<'r, 'c> Run<'r, 'c> {
     fn apply_rules(&mut self, site: &Site, schema: &Schema) {
         let old = site.old.filter(|old| old.is_present());
         let operands = Operands::new(site.value, old, schema);
-        let mut piled_up = None;
+        let (mut piled_up, release, count) = (None, self.check.cluster.release, schema.rules.len());
+        let Some(first) = schema.rules.first() else { return };
+        let paid = self.recall.next(&mut self.budget, &|left| Outcome::of_meeting(count, left));
+        if let Outcome::Unknown(why) = paid {
+            return self.leave_unchecked(site, first, why);
+        } else if !work::afford(count, MEETING_A_RULE) {
+            return;
+        }
         for rule in schema.rules.iter().filter(|rule| !rule.source.trim().is_empty()) {
             let compiled = match rule.compiled.get_or_init(|| CompiledRule::new(rule, schema)) {
                 Ok(compiled) => compiled,
@@ -71,7 +90,11 @@ impl<'r, 'c> Run<'r, 'c> {
             if compiled.is_transition() && old.is_none() && !runs_without_old {
                 continue;
             }
-            let outcome = compiled.evaluate(&operands, &mut self.budget);
+            if compiled.needs_release() {
+                self.recall.hold_only_for(release);
+            }
+            let evaluate = |budget: &mut Budget| compiled.evaluate(&operands, release, budget);
+            let outcome = self.recall.next(&mut self.budget, &evaluate);
             if !matches!(outcome, Outcome::Holds) {
                 self.budget.pay_for_finding();
             }
@@ -88,6 +111,14 @@ impl<'r, 'c> Run<'r, 'c> {
                         format_args!("{why}, so the definition's rule fails: {}", describe(rule));
                     let path = piled_up.clone().unwrap_or_else(|| site.path());
                     self.check.invalid(site.value, message).reported_as(or_root(&path));
+                }
+                Outcome::TooCostly => {
+                    let message = format_args!(
+                        "is too large for the definition's rules, which may cost 1000000 each and \
+                         10000000 together; the server stops at: {}",
+                        describe(rule)
+                    );
+                    self.check.invalid(site.value, message).reported_as(or_root(&site.path()));
                 }
                 Outcome::Unknown(why) => self.leave_unchecked(site, rule, why),
             }

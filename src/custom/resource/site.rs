@@ -7,6 +7,10 @@ use std::fmt::Write;
 use super::words::cut;
 use crate::custom::schema::{ListType, Schema};
 use crate::document::{Cursor, Raw};
+use crate::work;
+
+/// The `work` of one value's part of a fingerprint.
+const FINGERPRINTING: usize = 500;
 
 /// What the server calls the root of an object.
 pub(crate) const ROOT: &str = "<nil>";
@@ -136,6 +140,9 @@ pub(super) fn json_fingerprint(value: Cursor) -> String {
 }
 
 fn write_fingerprint(value: Cursor, as_json: bool, out: &mut String) {
+    if !work::afford(1 + value.text_size() / 50, FINGERPRINTING) {
+        return;
+    }
     let _ = match value.raw() {
         Raw::Int(number) => write!(out, "{number}("),
         Raw::Float(number) if as_json => write!(out, "{number}("),

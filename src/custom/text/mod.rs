@@ -3,7 +3,6 @@
 mod email;
 pub(super) mod formats;
 pub(super) mod pattern;
-mod pattern_syntax;
 pub(super) mod times;
 pub(super) mod url;
 

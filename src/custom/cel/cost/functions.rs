@@ -7,6 +7,8 @@ use super::{ENDLESS, Estimate, NEW_LIST, Origin, sizes};
 use crate::custom::cel::tree;
 use crate::custom::cel::types::Type;
 
+const LONGEST_FORMAT_NAME: u64 = 64;
+
 /// Names are as in `signatures`. `arguments` are the operands without the target.
 pub(super) fn estimate<'s>(
     name: &str,
@@ -24,19 +26,16 @@ pub(super) fn estimate<'s>(
     Estimate::costing(match name {
         "_&&_" | "_||_" => 0,
         "dyn" => {
-            return Estimate {
-                cost: 1,
-                origin: Origin::Computed,
-                own: &Type::Dyn,
-                known_size: first.known_size,
-                item_size: first.item_size,
-            };
+            let Estimate { known_size, item_size, .. } = first;
+            return Estimate { known_size, item_size, ..Estimate::costing(1) };
         }
         "_+_" if both(is_text) => return copied(size.saturating_add(other)),
         "_+_" if both(is_list) => {
             let item_size = first.item_size.zip(second.item_size).map(|(a, b)| a.max(b));
             return Estimate { item_size, ..Estimate::sized(size.saturating_add(other), 1) };
         }
+        "_==_" if matches!(first.own, Type::Named("URL")) => scan(second.known_size.unwrap_or(1)),
+        "_==_" if matches!(first.own, Type::Named("Format")) => scan(LONGEST_FORMAT_NAME),
         "_==_" if matches!(first.own, Type::Named(name) if name.starts_with(char::is_uppercase)) => {
             1
         }
@@ -63,7 +62,7 @@ pub(super) fn estimate<'s>(
         }
         ".replace" => {
             return Estimate::sized(
-                replaced(size, second, third.size(), arguments),
+                replaced(size, arguments.first().map_or(0, shortest), third.size()),
                 size.div_ceil(5),
             );
         }
@@ -133,14 +132,27 @@ fn item_size(list: Estimate) -> u64 {
     }
 }
 
-/// The longest that a text of `size` can be, once `wanted` is replaced.
-fn replaced(size: u64, wanted: Estimate, replacement: u64, arguments: &[IdedExpr]) -> u64 {
-    let is_constant = arguments.first().and_then(tree::literal_text).is_some();
-    match wanted.size() {
-        shortest @ 1.. if is_constant && shortest < replacement => {
-            size.div_ceil(shortest).saturating_mul(replacement)
-        }
-        1.. if !matches!(wanted.origin, Origin::Field(_)) => size,
-        _ => size.saturating_add(1).saturating_mul(replacement).saturating_add(size),
+/// The least size that the server knows a text to have.
+fn shortest(text: &IdedExpr) -> u64 {
+    let parts = || tree::children(text).into_iter().map(shortest);
+    match &text.expr {
+        Expr::Call(call) => match call.func_name.as_str() {
+            "_+_" => parts().sum(),
+            "_?_:_" => parts().skip(1).min().unwrap_or(0),
+            "dyn" | "lowerAscii" | "upperAscii" | "substring" | "trim" => {
+                parts().next().unwrap_or(0)
+            }
+            _ => 0,
+        },
+        _ => tree::literal_text(text).map_or(0, |text| text.chars().count() as u64),
+    }
+}
+
+/// The longest that a text of `size` can be, once parts of at least `wanted` are replaced.
+fn replaced(size: u64, wanted: u64, replacement: u64) -> u64 {
+    match wanted {
+        0 => size.saturating_add(1).saturating_mul(replacement).saturating_add(size),
+        _ if wanted < replacement => size.div_ceil(wanted).saturating_mul(replacement),
+        _ => size,
     }
 }

@@ -63,6 +63,8 @@ struct Estimate<'s> {
     /// The size of the largest item, in a list or a map that the expression built.
     item_size: Option<u64>,
     origin: Origin<'s>,
+    /// Whether `known_size` holds even where the origin has a size of its own.
+    size_is_settled: bool,
     own: &'s Type<'s>,
 }
 
@@ -72,6 +74,7 @@ impl Estimate<'_> {
         known_size: None,
         item_size: None,
         origin: Origin::Computed,
+        size_is_settled: false,
         own: &Type::Dyn,
     };
 
@@ -120,8 +123,7 @@ impl<'s> Estimator<'s> {
                 let holder = self.estimate(&select.operand);
                 let fee = u64::from(matches!(holder.own, Type::Map(..) | Type::Object(_)));
                 let origin = self.within(holder, |own| {
-                    let attribute =
-                        own.values().filter(|_| std::ptr::eq(self.root, sizes::device()));
+                    let attribute = own.values().filter(|_| self.is_selector());
                     visible_field(own, &unescape(&select.field)).or(attribute)
                 });
                 Estimate { origin, ..Estimate::costing(holder.cost.saturating_add(fee)) }
@@ -133,10 +135,14 @@ impl<'s> Estimator<'s> {
             _ => Estimate::sized(1, 0),
         };
         let known_size = match found.origin {
-            Origin::Field(schema) => Some(sizes::largest(schema)),
-            _ => found.known_size.or(is_scalar(own).then_some(1)),
+            Origin::Field(schema) if !found.size_is_settled => Some(sizes::largest(schema)),
+            _ => found.known_size.or(own.is_scalar().then_some(1)),
         };
-        Estimate { known_size, own, ..found }
+        Estimate { known_size, own, size_is_settled: false, ..found }
+    }
+
+    fn is_selector(&self) -> bool {
+        std::ptr::eq(self.root, sizes::device())
     }
 
     /// The server takes every such name for `self`.
@@ -144,13 +150,14 @@ impl<'s> Estimator<'s> {
         Estimate { origin: Origin::Field(self.root), ..Estimate::costing(1) }
     }
 
-    /// The server takes a part of a computed value for `self`.
+    /// In a rule, the server takes a part of a computed value for `self`.
     fn within(
         &self,
         holder: Estimate<'s>,
         part: impl FnOnce(&'s Schema) -> Option<&'s Schema>,
     ) -> Origin<'s> {
         match holder.origin {
+            Origin::Computed if self.is_selector() => Origin::Lost,
             Origin::Computed => Origin::Field(self.root),
             Origin::Field(schema) => part(schema).map_or(Origin::Lost, Origin::Field),
             Origin::Lost => Origin::Lost,
@@ -233,9 +240,10 @@ impl<'s> Estimator<'s> {
                 };
             }
             (operators::INDEX, [holder, _]) if !matches!(holder.own, Type::Optional(_)) => {
-                match holder.item_size {
-                    Some(size) => Estimate::sized(size, 1),
-                    None => Estimate { cost: 1, ..self.item(*holder) },
+                Estimate {
+                    cost: 1,
+                    size_is_settled: holder.item_size.is_some(),
+                    ..self.item(*holder)
                 }
             }
             ("quantity" | "isQuantity", _) if QUANTITIES_ARE_CHEAP.contains(self.release) => {
@@ -262,11 +270,23 @@ impl<'s> Estimator<'s> {
             ".transformList" => (NEW_LIST + 2, NEW_LIST + 1),
             ".transformMap" => (3, NEW_MAP + 1),
             ".transformMapEntry" => (2, NEW_MAP + 1),
-            // At the least.
-            ".optMap" | ".optFlatMap" | ".sortBy" => {
-                let unsized_value = Estimate::sized(0, 0);
-                let body = self.scoped(vec![(&variable(0)?, unsized_value)], &[args.get(1)?]);
-                return Some(Estimate::sized(0, target.cost.saturating_add(body.cost)));
+            // The target is evaluated twice.
+            ".optMap" | ".optFlatMap" => {
+                let body = self.scoped(vec![(&variable(0)?, Estimate::NOTHING)], &[args.get(1)?]);
+                let calls = NEW_LIST + 2 + u64::from(name == ".optMap");
+                return Some(Estimate::costing(total([
+                    target.cost,
+                    target.cost,
+                    body.cost,
+                    calls,
+                ])));
+            }
+            ".sortBy" => {
+                let key = self.scoped(vec![(&variable(0)?, self.item(target))], &[args.get(1)?]);
+                let step = Estimate::costing(key.cost.saturating_add(NEW_LIST + 2));
+                let keys = looped(target, step, 2 * NEW_LIST + 3, true);
+                let sorted = functions::estimate(".sort", &[keys], &[]);
+                return Some(Estimate { cost: keys.cost.saturating_add(sorted.cost), ..sorted });
             }
             _ => return None,
         };
@@ -286,12 +306,4 @@ fn looped<'s>(range: Estimate, step: Estimate, once: u64, collects: bool) -> Est
     let cost = total([range.cost, range.size().saturating_mul(step.cost), once]);
     let size = if collects { range.size() } else { 1 };
     Estimate { item_size: step.item_size, ..Estimate::sized(size, cost) }
-}
-
-fn is_scalar(own: &Type) -> bool {
-    match own {
-        Type::Optional(inner) => is_scalar(inner),
-        Type::Bool | Type::Int | Type::Uint | Type::Double => true,
-        _ => matches!(own, Type::Named("duration" | "timestamp")),
-    }
 }

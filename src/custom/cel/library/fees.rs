@@ -1,46 +1,77 @@
 //! The functions that charge for work. Each returns its first operand.
 
-use cel::common::types::{CelInt, CelString, Kind};
+use cel::common::types::{CelBool, CelInt, CelString, Kind};
 use cel::common::value::{CowVal, Val};
 use cel::{Env, ExecutionError};
 
-use super::super::budget::spend;
-use super::super::value::{items, size, weight};
+use super::super::budget::{bill, spend};
+use super::super::value::{items, length, size, value_at, weight, weight_of_items};
 
 type Passed<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
+type Paid = Result<(), ExecutionError>;
 
-pub(super) fn declare(env: &mut Env) {
-    super::declare(env, "@copy", 1, |operands| pay(operands, |value, _| weight(value, false)));
-    super::declare(env, "@read", 1, |operands| pay(operands, |value, _| weight(value, true)));
-    super::declare(env, "@count", 1, |operands| pay(operands, |value, _| number(value)));
-    super::declare(env, "@loop", 2, |operands| pay(operands, for_loop));
-    super::declare(env, "@product", 1, |operands| pay(operands, |value, _| product(value)));
-    super::declare(env, "@square", 1, |operands| {
-        pay(operands, |value, _| {
-            items(value).map(|list| size(list).saturating_mul(2 * weight(list, true))).sum()
-        })
-    });
+/// The name, the number of operands, and the fee for the value and the numbers that follow it.
+macro_rules! fees {
+    ($($name:literal / $count:literal => $fee:expr,)*) => {
+        pub(super) fn declare(env: &mut Env) {
+            $(super::declare(env, $name, $count, |operands| pay(operands, $fee));)*
+        }
+
+        pub(in crate::custom::cel) fn is_fee(name: &str) -> bool {
+            matches!(name, $($name)|*)
+        }
+    };
 }
 
-/// The `fee` is given the value, and the number that follows it.
-fn pay<'b, 'v>(operands: Vec<CowVal<'b, 'v>>, fee: fn(&dyn Val, usize) -> usize) -> Passed<'b, 'v> {
+fees! {
+    "@copy" / 1 => |value, _| spend(weight(value, false)),
+    "@read" / 1 => |value, _| spend(weight(value, true)),
+    "@items" / 1 => |range, _| spend(weight_of_items(range)),
+    "@hash" / 1 => |map, _| spend(8 + 4 * size(map)),
+    "@count" / 1 => |value, _| spend(number(value)),
+    "@product" / 1 => |operands, _| spend(product(operands)),
+    "@bill" / 2 => |_, [cost, ..]| bill(cost),
+    "@scan" / 2 => |value, [tenths, ..]| bill(length(value).saturating_mul(tenths).div_ceil(10)),
+    "@traverse" / 1 => |value, _| spend(weight(value, true)).and_then(|()| bill(traversal(value))),
+    "@pairs" / 1 => |list, _| {
+        bill(size(list).saturating_mul(2 * size(list)))?;
+        spend(size(list).saturating_mul(weight(list, true)))
+    },
+    "@loop" / 3 => |range, [cost, effort, _]| {
+        bill(size(range).saturating_mul(cost))?;
+        spend(size(range).saturating_mul(effort))
+    },
+    "@step" / 4 => |goes_on, [condition, step, effort]| {
+        bill(condition + if goes_on.equals(&CelBool::from(true)) { step } else { 0 })?;
+        spend(effort)
+    },
+}
+
+fn pay<'b, 'v>(
+    operands: Vec<CowVal<'b, 'v>>,
+    fee: fn(&dyn Val, [usize; 3]) -> Paid,
+) -> Passed<'b, 'v> {
     let mut operands = operands.into_iter();
     let value = operands.next().ok_or(ExecutionError::MissingArgumentOrTarget)?;
-    spend(fee(value.as_ref(), operands.next().map_or(0, |extra| number(extra.as_ref()))))?;
+    let numbers = [(); 3].map(|()| operands.next().map_or(0, |extra| number(extra.as_ref())));
+    fee(value.as_ref(), numbers)?;
     Ok(value)
 }
 
 fn number(value: &dyn Val) -> usize {
-    value
-        .downcast_ref::<CelInt>()
-        .map_or(0, |number| usize::try_from(*number.inner()).unwrap_or(usize::MAX))
+    let whole = value.downcast_ref::<CelInt>().map_or(0, |number| *number.inner());
+    usize::try_from(whole.max(0)).unwrap_or(usize::MAX)
 }
 
-/// Each item is copied, and then meets every node of the step.
-fn for_loop(range: &dyn Val, step_size: usize) -> usize {
-    size(range)
-        .saturating_mul(step_size)
-        .saturating_add(items(range).map(|item| weight(item, false)).sum())
+/// What the server bills for reading all of a value.
+fn traversal(value: &dyn Val) -> usize {
+    let entry = |key| value_at(value, key).map_or(0, |found| traversal(found.as_ref()));
+    match value.get_type().kind() {
+        Kind::String | Kind::Bytes => weight(value, false),
+        Kind::List => items(value).map(traversal).sum(),
+        Kind::Map => items(value).map(|key| traversal(key) + entry(key)).sum(),
+        _ => 1,
+    }
 }
 
 /// The first operand, once for every ten bytes of the longest of the others.
@@ -51,7 +82,7 @@ fn product(operands: &dyn Val) -> usize {
     match target.get_type().kind() {
         // A replacement may follow every byte.
         Kind::String if size(operands) > 2 => {
-            (weight(target, true) + 1).saturating_mul(1 + longest / 2)
+            (weight(target, true) + 1).saturating_mul(1 + longest)
         }
         _ => (weight(target, true) + 1).saturating_mul(1 + longest.div_ceil(10)),
     }

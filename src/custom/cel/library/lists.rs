@@ -7,12 +7,14 @@ use cel::Env;
 use cel::common::types::{CelInt, CelMap, CelMapKey, CelOptional, Kind};
 use cel::common::value::{CowVal, Val};
 
-use super::super::value::{contains, equal, items, size};
+use super::super::budget::bill;
+use super::super::value::{contains, equal, items, length, size};
 use super::{Answer, Operands, boolean, int, list, optional};
 
 pub(super) fn declare(env: &mut Env) {
     functions! { env;
-        "@equal" / 2 => |of| boolean(equal(of.at(0)?, of.at(1)?)),
+        "@equal" / 2 => |of| boolean(are_equal(of)?),
+        "@unequal" / 2 => |of| boolean(!are_equal(of)?),
         "@among" / 2 => is_among,
         "@keys" / 1 => keys,
         "@merge" / 1 => merge,
@@ -32,13 +34,22 @@ pub(super) fn declare(env: &mut Env) {
         },
         ".unwrapOpt" / 1 => present_values,
         "optional.unwrap" / 1 => present_values,
-        "sets.contains" / 2 => |of| boolean(has_all(of, 0, 1)?),
-        "sets.equivalent" / 2 => |of| boolean(has_all(of, 0, 1)? && has_all(of, 1, 0)?),
-        "sets.intersects" / 2 => |of| {
-            let others = paid_list(of, 1)?;
-            boolean(items(paid_list(of, 0)?).any(|item| contains(others, item)))
-        },
+        "sets.contains" / 2 => |of| sets(of, 1, has_all),
+        "sets.equivalent" / 2 => |of| sets(of, 2, |one, other| has_all(one, other) && has_all(other, one)),
+        "sets.intersects" / 2 => |of| sets(of, 1, |one, other| items(one).any(|item| contains(other, item))),
     }
+}
+
+fn are_equal(of: Operands) -> Option<bool> {
+    let (one, other) = (of.at(0)?, of.at(1)?);
+    let shorter = match (of.text(0), of.text(1)) {
+        // Reads no more of the longer text than of the shorter.
+        (Some(one), Some(other)) => one.chars().zip(other.chars()).count(),
+        (None, None) => length(one).min(length(other)),
+        _ => 0,
+    };
+    bill(shorter.div_ceil(10)).ok()?;
+    Some(equal(one, other))
 }
 
 fn is_among<'v>(of: Operands<'_, 'v>) -> Answer<'v> {
@@ -71,8 +82,10 @@ fn merge<'v>(of: Operands<'_, 'v>) -> Answer<'v> {
     Some(Box::new(CelMap::from(merged)))
 }
 
+/// Two values that can each be ordered, but not against each other, count as equal.
 fn order(one: &dyn Val, other: &dyn Val) -> Option<Ordering> {
-    one.as_comparer()?.compare(other).ok()
+    other.as_comparer()?;
+    Some(one.as_comparer()?.compare(other).unwrap_or(Ordering::Equal))
 }
 
 /// The second operand is the sum of an empty list.
@@ -102,14 +115,13 @@ fn present_values<'v>(of: Operands<'_, 'v>) -> Answer<'v> {
     list(values.map(|value| Some(value.clone_as_boxed())))
 }
 
-/// The server charges a set function for every pair of items, even those that it never compares.
-fn paid_list<'a, 'v>(of: Operands<'a, 'v>, index: usize) -> Option<&'a (dyn Val + 'v)> {
-    let pairs = size(of.at(0)?).max(1).saturating_mul(size(of.at(1)?).max(1));
-    super::super::budget::spend(pairs / 2).ok()?;
-    of.list(index).and(of.at(index))
+/// The server bills for every pair of items, even those that it never compares.
+fn sets<'v>(of: Operands, passes: usize, test: fn(&dyn Val, &dyn Val) -> bool) -> Answer<'v> {
+    let (one, other) = of.list(0).and(of.list(1)).and(of.at(0).zip(of.at(1)))?;
+    bill(size(one).saturating_mul(passes * size(other)).saturating_add(1)).ok()?;
+    boolean(test(one, other))
 }
 
-fn has_all(of: Operands, whole: usize, part: usize) -> Option<bool> {
-    let whole = paid_list(of, whole)?;
-    Some(items(paid_list(of, part)?).all(|item| contains(whole, item)))
+fn has_all(whole: &dyn Val, part: &dyn Val) -> bool {
+    items(part).all(|item| contains(whole, item))
 }

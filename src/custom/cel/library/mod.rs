@@ -6,6 +6,7 @@ macro_rules! functions {
     ($env:ident; $($name:literal / $count:literal => $body:expr,)*) => {$({
         fn run<'b, 'v>(operands: Vec<super::CowVal<'b, 'v>>) -> Result<super::CowVal<'b, 'v>, super::ExecutionError> {
             let body: for<'a, 'w> fn(super::Operands<'a, 'w>) -> super::Answer<'w> = $body;
+            crate::work::afford(1, const { super::work_of($name) });
             let answer = body(super::Operands(&operands));
             answer.map(super::CowVal::Owned).ok_or_else(|| super::failure($name))
         }
@@ -15,19 +16,26 @@ macro_rules! functions {
 
 mod conversions;
 mod fees;
+mod formats;
+mod formatting;
 mod lists;
 mod networks;
 mod numbers;
+mod patterns;
+mod quantities;
 mod special;
-mod texts;
+mod times;
 
 use std::sync::{Arc, LazyLock};
 
 use cel::common::functions::Function;
-use cel::common::types::{CelBool, CelDuration, CelInt, CelList, CelOptional, CelString, DYN_TYPE};
+use cel::common::types::{CelBool, CelInt, CelList, CelOptional, CelString, DYN_TYPE};
 use cel::common::value::{CowVal, Val};
 use cel::{Env, ExecutionError};
+pub(super) use fees::is_fee;
+pub(super) use formatting::clause;
 pub(super) use special::Special;
+pub(super) use times::{duration, parse as parse_time};
 
 /// Built when the first rule runs.
 pub(super) fn environment() -> Arc<Env> {
@@ -43,7 +51,10 @@ pub(super) fn environment() -> Arc<Env> {
             lists::declare,
             networks::declare,
             numbers::declare,
-            texts::declare,
+            formats::declare,
+            formatting::declare,
+            patterns::declare,
+            times::declare,
         ] {
             declare(&mut env);
         }
@@ -61,6 +72,15 @@ fn declare(env: &mut Env, name: &str, count: usize, function: Function) {
     };
 }
 
+/// What a call takes of a request's allowance, besides the effort for its operands.
+const fn work_of(function: &str) -> usize {
+    match function.as_bytes() {
+        b"@equal" | b"@unequal" | b"@among" | b"@order" => 0,
+        [b'f', b'o', b'r', b'm', b'a', b't', b'.', ..] => 4000,
+        _ => 1500,
+    }
+}
+
 fn failure(function: &str) -> ExecutionError {
     ExecutionError::function_error(function.trim_start_matches(['.', '@']), "")
 }
@@ -74,7 +94,7 @@ pub(super) fn readable(value: &dyn Val) -> Result<(), ExecutionError> {
 }
 
 /// None where the function fails.
-type Answer<'v> = Option<Box<dyn Val + 'v>>;
+pub(super) type Answer<'v> = Option<Box<dyn Val + 'v>>;
 
 #[derive(Clone, Copy)]
 struct Operands<'a, 'v>(&'a [CowVal<'a, 'v>]);
@@ -123,10 +143,4 @@ fn optional(value: Answer<'_>) -> Answer<'_> {
 
 fn special<'v>(value: Special) -> Answer<'v> {
     Some(Box::new(value))
-}
-
-pub(super) fn duration<'v>(seconds: f64) -> Answer<'v> {
-    let whole = (seconds.trunc() as i64).checked_mul(1_000_000_000)?;
-    let nanos = whole.checked_add((seconds.fract() * 1e9).round() as i64)?;
-    Some(Box::new(CelDuration::from(chrono::Duration::nanoseconds(nanos))))
 }

@@ -9,6 +9,7 @@ use ipnet::IpNet;
 
 use super::special::{ADDRESS, RANGE};
 use super::{Answer, Operands, Special, boolean, int, list, special, text};
+use crate::cluster::Release;
 use crate::custom::text::url::{Url, unescape};
 
 pub(super) fn declare(env: &mut Env) {
@@ -33,12 +34,11 @@ pub(super) fn declare(env: &mut Env) {
         ".ip" / 1 => |of| special(Special::Address(range(of, 0)?.addr())),
         ".masked" / 1 => |of| special(Special::Range(range(of, 0)?.trunc())),
         ".prefixLength" / 1 => |of| int(range(of, 0)?.prefix_len()),
-        "string" / 1 => |of| match of.special(0)? {
-            Special::Address(address) => text(&address.to_string()),
-            _ => text(&range(of, 0)?.to_string()),
+        "isURL" / 2 => |of| boolean(Url::is_request_in(of.text(0)?, release(of)?)),
+        "url" / 2 => |of| {
+            let (text, release) = (of.text(0)?, release(of)?);
+            special(Special::Url(Url::parse_in(text, release).filter(|_| Url::is_request_in(text, release))?))
         },
-        "isURL" / 1 => |of| boolean(Url::is_request(of.text(0)?)),
-        "url" / 1 => |of| special(Special::Url(Url::parse(of.text(0).filter(|text| Url::is_request(text))?)?)),
         ".getScheme" / 1 => |of| text(&url(of)?.scheme),
         ".getHost" / 1 => |of| text(&url(of)?.host),
         ".getHostname" / 1 => |of| text(host_and_port(url(of)?).0),
@@ -86,6 +86,13 @@ fn is_global(address: IpAddr) -> bool {
         || address.is_loopback()
         || address.is_multicast()
         || is_link_local(address))
+}
+
+fn release(of: Operands) -> Option<Release> {
+    match of.special(1)? {
+        Special::Release(release) => Some(*release),
+        _ => None,
+    }
 }
 
 fn url<'a>(of: Operands<'a, '_>) -> Option<&'a Url> {

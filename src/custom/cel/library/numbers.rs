@@ -6,21 +6,19 @@ use cel::Env;
 use cel::common::types::{CelBool, CelDouble};
 use semver::Version;
 
-use super::{Answer, Operands, Special, boolean, int, special};
-use crate::formats::quantity::Amount;
-
-const NANOS: i128 = 1_000_000_000;
+use super::quantities::Quantity;
+use super::{Operands, Special, boolean, int, special};
 
 pub(super) fn declare(env: &mut Env) {
     functions! { env;
-        "isQuantity" / 1 => |of| boolean(parse_quantity(of.text(0)?).is_some()),
-        "quantity" / 1 => |of| special(parse_quantity(of.text(0)?)?),
-        "sign" / 1 => |of| int(quantity(of, 0)?.0.signum()),
-        ".isInteger" / 1 => |of| boolean(quantity(of, 0).and_then(integer).is_some()),
-        ".asInteger" / 1 => |of| int(integer(quantity(of, 0)?)?),
-        ".asApproximateFloat" / 1 => |of| Some(Box::new(CelDouble::from(quantity(of, 0)?.0 as f64 / 1e9))),
-        ".add" / 2 => |of| combine(of, i128::saturating_add),
-        ".sub" / 2 => |of| combine(of, i128::saturating_sub),
+        "isQuantity" / 1 => |of| boolean(Quantity::is_valid(of.text(0)?)),
+        "quantity" / 1 => |of| special(Special::Quantity(Quantity::parse(of.text(0)?)?)),
+        "sign" / 1 => |of| int(quantity(of, 0)?.sign()),
+        ".isInteger" / 1 => |of| boolean(quantity(of, 0)?.integer().is_some()),
+        ".asInteger" / 1 => |of| int(quantity(of, 0)?.integer()?),
+        ".asApproximateFloat" / 1 => |of| Some(Box::new(CelDouble::from(quantity(of, 0)?.float()))),
+        ".add" / 2 => |of| special(Special::Quantity(quantity(of, 0)?.plus(term(of)?)?)),
+        ".sub" / 2 => |of| special(Special::Quantity(quantity(of, 0)?.plus(term(of)?.negated())?)),
         ".isGreaterThan" / 2 => |of| boolean(order(of)?.is_gt()),
         ".isLessThan" / 2 => |of| boolean(order(of)?.is_lt()),
         ".compareTo" / 2 => |of| int(order(of)? as i8),
@@ -28,52 +26,28 @@ pub(super) fn declare(env: &mut Env) {
         "isSemver" / 2 => |of| boolean(parse_version(of)?.is_some()),
         "semver" / 1 => |of| special(Special::Version(parse_version(of)??)),
         "semver" / 2 => |of| special(Special::Version(parse_version(of)??)),
-        ".major" / 1 => |of| int(version(of, 0)?.major),
-        ".minor" / 1 => |of| int(version(of, 0)?.minor),
-        ".patch" / 1 => |of| int(version(of, 0)?.patch),
+        ".major" / 1 => |of| int(version(of, 0)?.major.cast_signed()),
+        ".minor" / 1 => |of| int(version(of, 0)?.minor.cast_signed()),
+        ".patch" / 1 => |of| int(version(of, 0)?.patch.cast_signed()),
     }
 }
 
-fn parse_quantity(text: &str) -> Option<Special> {
-    let nanos = Amount::parse(text).filter(|_| text.trim() == text)?.nanos();
-    // It is an integer if its last digit stands for a whole number of units.
-    let (number, suffix) =
-        text.split_at(text.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(text.len()));
-    let decimals = number.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-    let last_digit = Amount::parse(&format!("0.{}1{suffix}", "0".repeat(decimals)))?.nanos();
-    let digits = number.trim_start_matches(['+', '-', '0']).len().max(1);
-    let is_integer = match suffix.strip_suffix('i').and_then(|prefix| "KMGTPE".find(prefix)) {
-        // The server keeps a large binary quantity as a decimal.
-        Some(power) => decimals == 0 && digits + 3 * power <= 11,
-        None => last_digit >= NANOS / 10,
-    };
-    Some(Special::Quantity { nanos, is_integer })
-}
-
-/// A quantity or a whole number: its billionths, and whether the server holds it as an integer.
-fn quantity(of: Operands, index: usize) -> Option<(i128, bool)> {
-    match of.special(index) {
-        Some(Special::Quantity { nanos, is_integer }) => Some((*nanos, *is_integer)),
-        _ => of.int(index).filter(|_| index > 0).map(|units| (i128::from(units) * NANOS, true)),
+fn quantity(of: Operands, index: usize) -> Option<Quantity> {
+    match of.special(index)? {
+        Special::Quantity(quantity) => Some(*quantity),
+        _ => None,
     }
 }
 
-fn integer((nanos, is_integer): (i128, bool)) -> Option<i64> {
-    i64::try_from(nanos / NANOS).ok().filter(|_| is_integer)
-}
-
-fn combine<'v>(of: Operands, operation: fn(i128, i128) -> i128) -> Answer<'v> {
-    let ((one, is_integer), (other, other_is_integer)) = (quantity(of, 0)?, quantity(of, 1)?);
-    special(Special::Quantity {
-        nanos: operation(one, other),
-        is_integer: is_integer && other_is_integer,
-    })
+/// What is added or taken away: a quantity or a whole number.
+fn term(of: Operands) -> Option<Quantity> {
+    quantity(of, 1).or(of.int(1).map(Quantity::whole))
 }
 
 fn order(of: Operands) -> Option<Ordering> {
     match version(of, 0) {
         Some(one) => Some(one.cmp_precedence(version(of, 1)?)),
-        None => Some(quantity(of, 0)?.0.cmp(&quantity(of, 1)?.0)),
+        None => Some(quantity(of, 0)?.compare(quantity(of, 1)?)),
     }
 }
 
@@ -88,7 +62,12 @@ fn version<'a>(of: Operands<'a, '_>, index: usize) -> Option<&'a Version> {
 fn parse_version(of: Operands) -> Option<Option<Version>> {
     let text = of.text(0)?;
     let normalizes = of.at(1).is_some_and(|flag| flag.equals(&CelBool::from(true)));
-    Some(if normalizes { Version::parse(&normalized(text)) } else { Version::parse(text) }.ok())
+    let version = if normalizes { Version::parse(&normalized(text)) } else { Version::parse(text) };
+    // The server reads each number of a pre-release into 64 bits.
+    let is_too_large = |part: &str| {
+        part.len() > 19 && part.bytes().all(|b| b.is_ascii_digit()) && part.parse::<u64>().is_err()
+    };
+    Some(version.ok().filter(|version| !version.pre.split('.').any(is_too_large)))
 }
 
 /// Without a leading `v` or leading zeros, and with all three numbers.

@@ -9,6 +9,8 @@ use cel::common::types::{Kind, Type};
 use cel::common::value::{StaticVal, Val};
 use ipnet::IpNet;
 
+use super::quantities::Quantity;
+use crate::cluster::Release;
 use crate::custom::text::pattern::Pattern;
 use crate::custom::text::url::Url;
 
@@ -17,15 +19,13 @@ pub(crate) enum Special {
     Address(IpAddr),
     Range(IpNet),
     Format(&'static str),
-    /// In billionths. The server has no integer for `1000m` or `1.0`, though they are whole.
-    Quantity {
-        nanos: i128,
-        is_integer: bool,
-    },
+    Quantity(Quantity),
     Url(Url),
     Version(semver::Version),
     /// A constant regular expression, so that it is compiled once.
     Pattern(Arc<Pattern>),
+    /// That of the server, for the functions that differ between releases.
+    Release(Release),
     /// A value that does not fit its schema, which is an error only if a rule looks at it.
     Unreadable,
 }
@@ -41,7 +41,7 @@ static INTERNAL: Type = Type::simple_type(Kind::Opaque, "internal");
 impl Special {
     pub fn byte_count(&self) -> usize {
         match self {
-            Self::Url(url) => url.scheme.len() + url.host.len() + url.path.len() + url.query.len(),
+            Self::Url(url) => url.byte_count(),
             Self::Version(version) => version.pre.len() + version.build.len(),
             _ => 0,
         }
@@ -56,10 +56,10 @@ impl Val for Special {
             Self::Address(_) => &ADDRESS,
             Self::Range(_) => &RANGE,
             Self::Format(_) => &FORMAT,
-            Self::Quantity { .. } => &QUANTITY,
+            Self::Quantity(_) => &QUANTITY,
             Self::Url(_) => &URL,
             Self::Version(_) => &VERSION,
-            Self::Pattern(_) | Self::Unreadable => &INTERNAL,
+            Self::Pattern(_) | Self::Release(_) | Self::Unreadable => &INTERNAL,
         }
     }
 
@@ -72,9 +72,7 @@ impl Val for Special {
             (Self::Address(one), Some(Self::Address(other))) => one == other,
             (Self::Range(one), Some(Self::Range(other))) => one == other,
             (Self::Format(one), Some(Self::Format(other))) => one == other,
-            (Self::Quantity { nanos, .. }, Some(Self::Quantity { nanos: other, .. })) => {
-                nanos == other
-            }
+            (Self::Quantity(one), Some(Self::Quantity(other))) => one.compare(*other).is_eq(),
             (Self::Url(one), Some(Self::Url(other))) => one == other,
             (Self::Version(one), Some(Self::Version(other))) => one.cmp_precedence(other).is_eq(),
             _ => false,
