@@ -41,7 +41,6 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Report {
-    #[cfg(feature = "cli")]
     pub(crate) fn accepted() -> Self {
         let (errors, warnings, dropped, advice) = Default::default();
         let (omitted, approximate, is_unknown_kind) = Default::default();
@@ -92,11 +91,22 @@ pub struct Finding {
     pub targets: Vec<String>,
     #[serde(skip)]
     pub(crate) span: Span,
+    /// Whether it tells of something that was not checked.
+    #[serde(skip)]
+    pub(crate) leaves_unchecked: bool,
 }
 
 impl Finding {
     pub(crate) fn new(field: String, message: String, span: Span) -> Self {
-        Self { field, reason: None, gate: None, message, targets: Vec::new(), span }
+        Self {
+            field,
+            reason: None,
+            gate: None,
+            message,
+            targets: Vec::new(),
+            span,
+            leaves_unchecked: false,
+        }
     }
 
     /// False for one of so many that it is only counted.

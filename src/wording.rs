@@ -43,8 +43,9 @@ fn nearest<'a>(given: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Op
     let given = given.trim().to_ascii_lowercase();
     let tolerance = (given.len() / 3).min(6);
     let plausible = candidates.filter(|name| name.len().abs_diff(given.len()) <= tolerance);
+    let affordable = plausible.take_while(|name| crate::work::afford(name.len(), 8 * given.len()));
     let scored =
-        plausible.map(|name| (strsim::osa_distance(&given, &name.to_ascii_lowercase()), name));
+        affordable.map(|name| (strsim::osa_distance(&given, &name.to_ascii_lowercase()), name));
     scored
         .filter(|(distance, _)| *distance <= tolerance)
         .min_by_key(|(distance, _)| *distance)

@@ -2,7 +2,7 @@
 
 #![cfg(not(feature = "crds"))]
 
-use kubeverdict::hosts::policy::validate_settings;
+use kubeverdict::hosts::policy::{validate, validate_settings};
 use kubeverdict::{Object, Report, Request, Settings, admit};
 use serde_json::{Value, json};
 
@@ -26,14 +26,17 @@ fn the_setting_is_refused_with_the_name_of_the_other_build() {
 }
 
 #[test]
-fn an_expression_is_admitted_with_advice() {
+fn an_expression_leaves_its_object_unchecked() {
     let class = json!({"apiVersion": "resource.k8s.io/v1", "kind": "DeviceClass",
         "metadata": {"name": "gpu"}, "spec": {"selectors": [{"cel": {"expression": "nonsense"}}]}});
     let rules = json!({"type": "object", "x-kubernetes-validations": [{"rule": "nonsense"}]});
     for (object, field) in [(class, ".cel.expression"), (definition(rules), ".rule")] {
+        let payload = json!({"request": {"operation": "CREATE", "object": object}});
+        let warnings = validate(payload.to_string().as_bytes()).warnings.unwrap();
+        assert!(warnings[0].ends_with("was not fully checked"), "{warnings:?}");
         let report = create(object);
         let [advice] = &report.advice[..] else { panic!("{report:?}") };
-        assert!(report.allowed && advice.field.ends_with(field), "{report:?}");
+        assert!(report.allowed && !report.checked && advice.field.ends_with(field), "{report:?}");
         assert!(advice.message.contains("unchecked"), "{report:?}");
     }
 }

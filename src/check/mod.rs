@@ -12,12 +12,14 @@ use crate::cluster::{Cluster, Gate, Releases};
 use crate::document::Cursor;
 use crate::document::limits::MOST_FINDINGS;
 use crate::report::{Finding, Reason};
+use crate::work;
 
 /// Later findings of a sort are only counted, so they get neither a path nor a message. Far more are
 /// worded than shown, because the reports on an object and on its stored form are compared.
 const MOST_WORDED: usize = 10_000;
 /// The same for those that are not shown, once all findings together have taken this many bytes.
 const MOST_WORDED_BYTES: usize = 4 << 20;
+const WORK_OF_A_BYTE: usize = 15;
 
 pub(crate) struct Check<'c> {
     pub cluster: &'c Cluster,
@@ -39,11 +41,12 @@ fn add<'f>(
 ) -> Found<'f> {
     let start = list.len();
     let is_worded = start < MOST_FINDINGS || start < MOST_WORDED && *bytes < MOST_WORDED_BYTES;
-    let (field, message) = match is_worded {
+    let (field, message) = match is_worded && !work::is_spent() {
         true => (at.location().to_string(), message.to_string()),
         false => Default::default(),
     };
     *bytes += field.len() + message.len();
+    work::afford(100 + field.len() + message.len(), WORK_OF_A_BYTE);
     list.push(Finding { reason, ..Finding::new(field, message, at.span()) });
     Found::since(start, list)
 }
@@ -129,6 +132,9 @@ impl<'c> Check<'c> {
     pub fn leave_unchecked<'a>(&mut self, at: impl Into<Cursor<'a>>, why: impl Display) {
         self.complete = false;
         self.advise(at, why);
+        if let Some(note) = self.advice.last_mut() {
+            note.leaves_unchecked = true;
+        }
     }
 
     /// Clears a field as the server does, and reports it if the user had set it.

@@ -68,7 +68,7 @@ impl Gate {
 }
 
 /// What `--feature-gates` says.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Overrides {
     all_alpha: Option<bool>,
     all_beta: Option<bool>,

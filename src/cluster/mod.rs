@@ -14,7 +14,7 @@ pub use settings::Settings;
 pub(crate) use crate::generated::gates::Gate;
 use crate::schema::Resource;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Cluster {
     pub release: Release,
     gates: gates::Overrides,

@@ -6,7 +6,7 @@ use crate::wording::{did_you_mean, quoted};
 
 const LEVELS: [&str; 4] = ["api/all", "api/ga", "api/beta", "api/alpha"];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct RuntimeConfig(Vec<(String, bool)>);
 
 impl RuntimeConfig {

@@ -13,11 +13,7 @@ pub(super) fn admit(server: Server, mut request: Request) -> Report {
     let Some(object) = request.object.take().filter(|_| request.subresource.is_empty()) else {
         return server.judge(&request);
     };
-    let unchecked = format!(
-        "{} {} was not checked: kubeverdict has no rules for it",
-        object.api_version(),
-        object.kind()
-    );
+    let title = format!("{} {}", object.api_version(), object.kind());
     let excuse = excuse(&object, &request);
     let mut report = match request.old_object.take() {
         _ if is_newer_than_our_tables(&object, server) => server.judge(&request),
@@ -29,8 +25,15 @@ pub(super) fn admit(server: Server, mut request: Request) -> Report {
         tolerate(&mut report, errors, excuse);
     }
     report.allowed = report.errors.is_empty();
+    // A refusal is certain whatever went unchecked, but one that was let pass is none.
+    let has_gaps = report.advice.iter().any(|note| note.leaves_unchecked);
+    report.checked = !report.allowed || report.checked && !has_gaps;
     if !report.checked {
-        report.warnings.insert(0, Finding::new(String::new(), unchecked, Span::default()));
+        let how =
+            if has_gaps { "fully checked" } else { "checked: kubeverdict has no rules for it" };
+        let warning =
+            Finding::new(String::new(), format!("{title} was not {how}"), Span::default());
+        report.warnings.insert(0, Finding { leaves_unchecked: true, ..warning });
     }
     report
 }

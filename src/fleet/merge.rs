@@ -13,10 +13,11 @@ pub(super) struct Answer<'a> {
     pub report: Report,
 }
 
-/// None if there are no answers.
-pub(super) fn combine(mut answers: Vec<Answer>) -> Option<Report> {
+pub(super) fn combine(mut answers: Vec<Answer>) -> Report {
     let errors = merge(&mut answers, |report| &mut report.errors);
-    let warnings = merge(&mut answers, |report| &mut report.warnings);
+    let mut warnings = merge(&mut answers, |report| &mut report.warnings);
+    // Only the first are shown.
+    warnings.sort_by_key(|warning| !warning.leaves_unchecked);
     let dropped = merge(&mut answers, |report| &mut report.dropped);
     let advice = merge(&mut answers, |report| &mut report.advice);
     // One refusal is a verdict, whatever the other targets could check.
@@ -24,8 +25,8 @@ pub(super) fn combine(mut answers: Vec<Answer>) -> Option<Report> {
     let checked = !allowed || answers.iter().all(|answer| answer.report.checked);
     let approximate = answers.iter().any(|answer| answer.report.approximate);
     let is_unknown_kind = answers.iter().any(|answer| answer.report.is_unknown_kind);
-    let omitted = answers.iter().map(|answer| answer.report.omitted).max()?;
-    Some(Report {
+    let omitted = answers.iter().map(|answer| answer.report.omitted).max().unwrap_or(0);
+    Report {
         allowed,
         checked,
         errors,
@@ -35,7 +36,7 @@ pub(super) fn combine(mut answers: Vec<Answer>) -> Option<Report> {
         omitted,
         approximate,
         is_unknown_kind,
-    })
+    }
 }
 
 /// A finding, and the releases that its message names in turn.

@@ -15,7 +15,7 @@ pub(super) fn admit(server: Server, object: Object, old: Object) -> Report {
     let earlier = if faults.is_empty() { Vec::new() } else { all_faults(server, &old) };
     if earlier.is_empty() && !faults.is_empty() {
         // The target could hold the old object, so its answer to the update is the verdict.
-        report.errors = change_faults(server, &object, &old);
+        report.errors = change_faults(server, &object, &old, &mut report.advice);
         let (_, on_create_only) = split(faults, &report.errors);
         tolerate(&mut report, on_create_only, "only a create is refused for this");
         return report;
@@ -23,7 +23,8 @@ pub(super) fn admit(server: Server, object: Object, old: Object) -> Report {
     let (kept, brought) = split(faults, &earlier);
     report.errors = if brought.is_empty() {
         let cluster = &lenient(server.cluster);
-        split(change_faults(Server { cluster, ..server }, &object, &old), &kept).1
+        split(change_faults(Server { cluster, ..server }, &object, &old, &mut report.advice), &kept)
+            .1
     } else {
         brought
     };
@@ -42,17 +43,25 @@ fn all_faults(server: Server, object: &Object) -> Vec<Finding> {
 }
 
 /// What the target refuses in this update, and would not refuse in one that changes nothing.
-fn change_faults(server: Server, object: &Object, old: &Object) -> Vec<Finding> {
-    let refusals = |object: &Object| {
+/// `advice` learns of what only the update leaves unchecked, such as a transition rule.
+fn change_faults(
+    server: Server,
+    object: &Object,
+    old: &Object,
+    advice: &mut Vec<Finding>,
+) -> Vec<Finding> {
+    let answer = |object: &Object| {
         let (object, old) = (object.clone(), old.clone());
         for side in [&object, &old] {
             newer_fields::remove_unwritten(side, server.cluster.release);
         }
         filled_in::remove_for_update(&object, &old);
-        server.judge(&Request::update(object, old)).errors
+        server.judge(&Request::update(object, old))
     };
-    let faults = refusals(object);
-    if faults.is_empty() { faults } else { split(faults, &refusals(old)).1 }
+    let Report { errors: faults, advice: notes, .. } = answer(object);
+    let gaps = notes.into_iter().filter(|note| note.leaves_unchecked).collect();
+    advice.extend(split(gaps, advice).1);
+    if faults.is_empty() { faults } else { split(faults, &answer(old).errors).1 }
 }
 
 /// The same server, but it goes on past the fields that it lacks.

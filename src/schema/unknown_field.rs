@@ -6,9 +6,12 @@ use super::{FieldId, Holder, Item, TypeId};
 use crate::cluster::{Release, Releases};
 use crate::document::Cursor;
 use crate::wording::did_you_mean;
+use crate::work;
 
 /// How many levels up and then down a misplaced field is looked for.
 const REACH: usize = 3;
+/// The `work` of that search.
+const SEARCHING: usize = 50_000;
 
 pub(super) fn explain(entry: Cursor, owner: TypeId, release: Release) -> String {
     let name = entry.entry_key();
@@ -16,6 +19,9 @@ pub(super) fn explain(entry: Cursor, owner: TypeId, release: Release) -> String 
         owner.fields_named(name).fold(Releases::NONE, |all, field| all.and(field.get().releases));
     if history != Releases::NONE {
         return format!("unknown field in {release}: it {}", history.describe_absence(release));
+    }
+    if !work::afford(1, SEARCHING) {
+        return "unknown field".into();
     }
     let known = fields_in(owner, release).map(|field| field.get().name.text());
     let misspelt = did_you_mean(name, known.clone());

@@ -20,7 +20,14 @@ pub(crate) fn conceal(report: &mut Report, document: &Document, is_custom: bool)
     }
     let zones = Zones::of(document);
     let strays = zones.strays();
-    report.findings_mut().for_each(|finding| strays.conceal(finding));
+    // The items of a long list tend to have the same fault.
+    let (mut said, mut shown) = (String::new(), String::new());
+    for finding in report.findings_mut().filter(|_| !strays.is_empty()) {
+        if finding.message != said {
+            (shown, said) = (strays.sentence(&finding.message), finding.message.clone());
+        }
+        (finding.field, finding.message) = (strays.name(&finding.field), shown.clone());
+    }
     if is_custom {
         let values = zones.values();
         let may_quote_one = |finding: &&mut Finding| finding.field.split('.').any(zones::may_hold);

@@ -1,8 +1,9 @@
 //! Texts that must not be shown, and their removal from what is about to be.
 
 use std::collections::BTreeSet;
+use std::ops::Bound;
 
-use crate::Finding;
+use crate::{Finding, work};
 
 pub(crate) const HIDDEN: &str = "<hidden>";
 /// A text is known by this many of its first characters, so that a shortened quote matches too.
@@ -11,6 +12,8 @@ const HEAD: usize = 24;
 const DISTINCTIVE: usize = 5;
 /// A word of this length is withheld by itself too, since a rule may quote a part of a value.
 const TELLING_WORD: usize = 8;
+/// The `work` of one search among the texts.
+const LOOKING_UP: usize = 500;
 
 #[derive(Default)]
 pub(crate) struct Withheld(BTreeSet<String>);
@@ -87,14 +90,23 @@ impl Withheld {
         let (before, rest) = text.split_at(start);
         let is_index = before.ends_with('[')
             && matches!(rest.as_bytes(), [b'0'..=b'9', b']', ..] | [b'0'..=b'9', _, b']', ..]);
-        let head = head(rest);
-        let mut ends = head.char_indices().map(|(at, character)| at + character.len_utf8());
-        !is_index
-            && ends.any(|end| {
-                let (part, after) = head.split_at(end);
-                (end >= DISTINCTIVE || after.chars().next().is_none_or(is_mark))
-                    && self.0.contains(part)
-            })
+        let mut part = String::with_capacity(HEAD);
+        let mut characters = rest.chars().take(HEAD).peekable();
+        while let Some(character) = characters.next().filter(|_| !is_index) {
+            part.push(character.to_ascii_lowercase());
+            if !work::afford(1, LOOKING_UP) {
+                return true;
+            }
+            let from = (Bound::Included(part.as_str()), Bound::Unbounded);
+            let Some(next) = self.0.range::<str, _>(from).next() else { break };
+            let ends_word = characters.peek().copied().is_none_or(is_mark);
+            if *next == part && (part.len() >= DISTINCTIVE || ends_word) {
+                return true;
+            } else if !next.starts_with(&part) {
+                break;
+            }
+        }
+        false
     }
 }
 

@@ -9,7 +9,15 @@ pub use reply::Reply;
 
 use super::payload::Payload;
 use crate::cluster::{Enforcement, ObjectSource};
-use crate::{Error, Object, Settings, admit};
+use crate::{Error, Object, Settings, admit, fleet, work};
+
+/// policy-server refuses a request that takes a second, even under `enforcement: warn`.
+const ALLOWANCE: usize = 180_000_000;
+/// The `work` of reading one byte of the payload, and that of the settings on top of it.
+const READING: usize = 8;
+const READING_SETTINGS: usize = 16;
+/// In bytes.
+const QUICK_TO_COPY: usize = 100_000;
 
 /// The answer to Kubewarden's `{"settings": …, "request": …}`.
 pub fn validate(payload: &[u8]) -> Reply {
@@ -21,13 +29,22 @@ pub fn validate(payload: &[u8]) -> Reply {
             return Reply::of_failure(&error, enforcement);
         }
     };
-    match read(settings) {
-        Ok(settings) => {
-            let subject = reply::Subject::of(&request);
-            Reply::of_report(&admit(&settings, request), &subject, settings.enforcement)
+    let subject = reply::Subject::of(&request);
+    work::within(ALLOWANCE, || {
+        // Each target gets a copy of the request before it pays for it.
+        let is_affordable = work::afford(payload.len(), READING)
+            && work::afford(settings.len(), READING_SETTINGS)
+            && (payload.len() < QUICK_TO_COPY || work::require(fleet::price(&request)));
+        if !is_affordable {
+            return Reply::of_report(&fleet::ran_out(), &subject, Enforcement::Warn);
         }
-        Err(error) => Reply::of_failure(&error, Enforcement::Deny),
-    }
+        match read(settings) {
+            Ok(settings) => {
+                Reply::of_report(&admit(&settings, request), &subject, settings.enforcement)
+            }
+            Err(error) => Reply::of_failure(&error, Enforcement::Deny),
+        }
+    })
 }
 
 /// Whether the policy can run with these settings.

@@ -59,7 +59,9 @@ impl Reply {
         }
         let listing = |lines: &[String]| listing(title, report, lines);
         if report.allowed || enforcement == Enforcement::Warn {
-            let lines = [errors, notes].concat();
+            let gaps = report.warnings.iter().filter(|warning| warning.leaves_unchecked).count();
+            let mut lines = notes;
+            lines.splice(gaps..gaps, errors);
             let message = (!lines.is_empty()).then(|| listing(&lines));
             let warnings = within_limits(&lines, report.omitted);
             return Self { accepted: true, code: None, message, warnings };
@@ -94,13 +96,30 @@ fn line(finding: &Finding) -> String {
 /// All but the errors, most useful first. The server's own warnings come last, since the server
 /// that called the policy has mostly sent them already.
 fn notes(report: &Report) -> Vec<String> {
-    let (faults, warnings): (Vec<_>, Vec<_>) =
-        report.warnings.iter().partition(|warning| warning.reason.is_some());
+    let (mut faults, warnings): (Vec<_>, Vec<_>) = report
+        .warnings
+        .iter()
+        .partition(|warning| warning.reason.is_some() || warning.leaves_unchecked);
+    faults.sort_by_key(|fault| !fault.leaves_unchecked);
     // Under `droppedFields: reject` a dropped field is a fault too.
     let refused: BTreeSet<&str> =
         report.errors.iter().chain(faults.iter().copied()).map(|fault| &*fault.field).collect();
     let dropped = report.dropped.iter().filter(|lost| !refused.contains(&*lost.field));
+    // An unknown field is both dropped and warned about.
+    let lost: Vec<String> = report.dropped.iter().flat_map(places).collect();
+    let lost: BTreeSet<&str> = lost.iter().map(String::as_str).collect();
+    let warnings =
+        warnings.into_iter().filter(|warning| !places(warning).all(|place| lost.contains(&*place)));
     faults.into_iter().chain(dropped).chain(&report.advice).chain(warnings).map(line).collect()
+}
+
+/// The finding's field on each of its targets, or on the only server. The server spells a key as
+/// `.key` in some warnings, and as `[key]` elsewhere.
+fn places(finding: &Finding) -> impl Iterator<Item = String> {
+    let field = finding.field.replace('[', ".").replace(']', "");
+    let only = finding.targets.is_empty().then_some("");
+    let targets = finding.targets.iter().map(String::as_str).chain(only);
+    targets.map(move |target| format!("{field}\n{target}"))
 }
 
 fn listing(title: &str, report: &Report, lines: &[String]) -> String {
