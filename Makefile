@@ -85,7 +85,7 @@ lint: playground/node_modules
 	scripts/python-tool ruff check
 	scripts/python-tool mypy
 
-bench: dist/kubeverdict.wasm playground
+bench: policy playground
 	cargo build --locked --release --bins --package kubeverdict $(BASELINES) --features scan
 	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm $(BASELINES) --features policy -- $(SHORT_OFFSETS)
 	PYTHONPATH=conformance scripts/python-tool python benches/run.py $(BENCH_CASES)

@@ -12,6 +12,7 @@ import command_line
 import limits
 import module
 import rehearse
+import worst
 from apiserver import ApiServer, Etcd
 from measure import Row, size
 from wapc import Policy
@@ -34,6 +35,7 @@ def rows(cases: Path, scratch: Path) -> Iterator[Row]:
         yield from module.rows(policy, server)
     yield first_load()
     yield from limits.rows(policy, scratch)
+    yield from worst.rows()
     yield from rehearse.rows(str(command_line.BINARY), scratch)
 
 
