@@ -2,7 +2,7 @@
 # make policy      builds dist/kubeverdict.wasm, and dist/kubeverdict-crds.wasm for custom resources
 # make playground  builds the npm package in dist/npm, and the static site in dist/playground
 # make serve       serves that site on loopback
-# make docs        rewrites docs/kinds.md
+# make docs        rewrites the generated files in docs/
 # make test        runs every test
 # make lint        checks formatting, lints and types
 # make bench       measures speed, size and memory against their targets
@@ -63,6 +63,7 @@ playground/node_modules: playground/package-lock.json
 docs:
 	cargo build --locked
 	conformance/kinds.py target/debug/kubeverdict > docs/kinds.md
+	REWRITE_DOCS=1 cargo test --locked is_current
 
 test: policy playground
 	cargo test --locked --workspace --no-fail-fast

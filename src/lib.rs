@@ -1,5 +1,8 @@
 //! The Kubernetes API server's verdict, without the API server.
 //!
+//! [`review`] takes one request through a server's stages, and [`admit`] is its short form. With the
+//! feature `yaml`, `Project::check` takes manifests from text to findings with lines and columns.
+//!
 //! ```
 //! use kubeverdict::{Object, Request, Settings, admit};
 //!
@@ -30,38 +33,33 @@
     )
 )]
 
-mod admit;
+// The layers, each of which uses only those before it. `tests/layers.rs` holds them to that.
+mod model;
+
+mod diagnostic;
+
+mod cel;
+
+mod server;
+
 #[cfg(feature = "yaml")]
-mod apply;
-mod check;
-mod cluster;
-mod custom;
-mod document;
-mod error;
-mod fleet;
-mod formats;
-mod generated;
+mod project;
+
+#[cfg(feature = "rehearse")]
+pub mod rehearse;
+
 #[doc(hidden)]
 pub mod hosts;
-#[cfg(feature = "yaml")]
-mod manifest;
+
 #[cfg(all(test, feature = "cli"))]
 #[path = "../tests/properties/mod.rs"]
 mod properties;
-#[cfg(feature = "rehearse")]
-pub mod rehearse;
-mod report;
-mod request;
-mod rules;
-mod schema;
-mod secrecy;
-mod view;
-mod wording;
-mod work;
 
-pub use cluster::Settings;
-pub use error::Error;
-pub use fleet::admit;
-pub use report::{Finding, Reason, Report};
-pub use request::{Object, Request};
-pub use rules::{IpFamily, validate_service_ip_family};
+pub use diagnostic::{Code, Finding, Reason, Related, Report, Severity};
+pub use model::{Error, Object};
+#[cfg(feature = "yaml")]
+pub use project::{Apply, Diagnostic, Identity, NonManifest, Project, Source, Status, Verdict};
+pub use server::rules::{IpFamily, validate_service_ip_family};
+pub use server::{
+    Collection, Context, Lookup, Objects, OtherObject, Request, Review, Settings, admit, review,
+};

@@ -78,7 +78,7 @@ fn warnings_are_single_lines_within_the_servers_limits() {
     assert!(warnings.len() + left_out >= 150, "{count}");
     for warning in warnings {
         assert!(warning.len() <= 256 && !warning.contains(char::is_control), "{warning}");
-        assert!(warning.ends_with("(target edge)"), "{warning}");
+        assert!(warning.contains("(target edge) [") && warning.ends_with(']'), "{warning}");
     }
 }
 

@@ -21,12 +21,14 @@ fn mistakes_name_the_way_out() {
             json!({"serviceClusterIPRanges": ["10.0.0.0/16", "10.1.0.0/16"]}),
             "one IPv4 and one IPv6",
         ),
-        (json!({"serviceNodePortRange": "32767-30000"}), "a range of ports"),
+        (json!({"serviceNodePortRange": "32767-30000"}), "write 30000-32767"),
+        (json!({"serviceNodePortRange": "1-70000"}), "a range of ports"),
+        (json!({"allowPrivileged": "yes"}), "allowPrivileged: must be true or false"),
         (
             json!({"enforcement": "Warn"}),
             r#"enforcement: must be deny or warn; did you mean "warn"?"#,
         ),
-        (json!({"targets": "1.30"}), "targets: must be a map of names"),
+        (json!({"targets": "1.30"}), "targets: must be a map or a list"),
         (json!({"targets": {"edge": "1.30"}}), "targets: edge: must be a map"),
         (
             json!({"targets": {"edge": {"kubernetesVersion": 1.3}}}),

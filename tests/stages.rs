@@ -60,7 +60,7 @@ fn a_version_that_is_not_served_names_its_replacement() {
     });
     insta::assert_snapshot!(messages.join("\n"), @r#"
     apiVersion: Not served: extensions/v1beta1 Ingress is not served by 1.34: it was removed in 1.22; use networking.k8s.io/v1
-    apiVersion: Not served: 1.34 has no kind "Deployment" in "apps/v1beta1"; use apps/v1
+    apiVersion: Not served: apps/v1beta1 Deployment was removed in 1.16; use apps/v1
     apiVersion: Not served: batch/v1 CronJob is not served by 1.20: it was added in 1.21; use batch/v1beta1
     apiVersion: Not served: networking.k8s.io/v1beta1 ServiceCIDR is turned off in 1.32 (runtimeConfig networking.k8s.io/v1beta1=true turns it on)
     kind: Not served: 1.34 has no kind "service" in "v1"; did you mean "Service"?

@@ -12,6 +12,8 @@ export interface Settings {
   fieldValidation?: "Strict" | "Warn" | "Ignore";
   droppedFields?: "warn" | "reject";
   objectSource?: "Manifest" | "Cluster";
+  /** The admission plugins that the cluster turns on or off. */
+  admissionPlugins?: Record<string, boolean> | string;
   customResourceDefinitions?: object[];
   /** Named overrides of the keys above. An object must pass on each. */
   targets?: Record<string, Omit<Settings, "targets">>;
@@ -26,12 +28,18 @@ export interface Request {
 }
 
 export interface Finding {
+  /** The kind of fault, such as "selector/misses-template". It never changes. */
+  code: string;
   /** The path as the server gives it. */
   field: string;
   /** The server's reason, such as "FieldValueInvalid". Errors have one. */
   reason?: string;
   /** The gate that is off, for a field dropped because of one. */
   gate?: string;
+  /** The admission plugin that found it. */
+  plugin?: string;
+  /** The other object that has a part in it. */
+  related?: { kind: string; namespace: string; name: string; file?: string; line?: number };
   message: string;
   targets?: string[];
 }
@@ -103,8 +111,11 @@ export interface Gate {
   fields: string[];
 }
 
-/** One request, as `kubeverdict review` answers it. Throws on bad settings or a malformed request. */
-export function validate(payload: { settings?: Settings; request: Request }): Report;
+/**
+ * One request, as `kubeverdict review` answers it. With `objects`, which is all that the cluster holds,
+ * the admission plugins run. Throws on bad settings or a malformed request.
+ */
+export function validate(payload: { settings?: Settings; request: Request; objects?: object[] }): Report;
 
 /**
  * Each object of YAML or JSON text, as `kubeverdict check` judges it. CustomResourceDefinitions in

@@ -2,11 +2,12 @@
 
 use std::net::IpAddr;
 
-use crate::apply::{Mode, apply};
-use crate::document::yaml;
-use crate::formats::quantity::Amount;
-use crate::formats::{cron, ip};
-use crate::{Object, Request, Settings, admit, manifest};
+use crate::model::Object;
+use crate::model::document::yaml;
+use crate::model::formats::quantity::Amount;
+use crate::model::formats::{cron, ip};
+use crate::project::{Apply, Project, Source};
+use crate::server::{Request, Settings, admit};
 
 /// What a YAML scalar is read as means the same once it is written as JSON.
 pub fn scalar(text: &str) {
@@ -63,17 +64,17 @@ pub fn settings(text: &str) {
 }
 
 /// A payload gets the policy's reply. A manifest gets a place for each finding, as a create and as
-/// either kind of apply on top of its first object.
+/// either kind of apply on top of itself.
 pub fn pipeline(text: &str) {
     let reply = super::policy::validate(text.as_bytes());
     assert!(reply.accepted || reply.message.is_some());
-    let first = Object::from_manifest(text).ok().and_then(|objects| objects.into_iter().next());
-    let updates = first.iter().flat_map(|old| [Mode::Client, Mode::Server].map(|it| (old, it)));
-    for (old, mode) in updates.map(|(old, mode)| (Some(old), Some(mode))).chain([(None, None)]) {
-        let judge = |object| apply(&Settings::default(), object, old, mode);
-        let verdicts = manifest::examine(text, 1, true, &judge);
+    let (settings, sources) = (Settings::default(), [Source::new("", text)]);
+    let project = || Project::new(&settings, &sources);
+    let changes = [Apply::Client, Apply::Server].map(|it| project().sent_by(it).after(&sources));
+    for project in changes.into_iter().flatten().chain([project()]) {
+        let verdicts = project.check(Source { skips_others: true, ..Source::new("", text) });
         for diagnostic in verdicts.iter().flat_map(|verdict| &verdict.diagnostics) {
-            assert!(diagnostic.place.start.line <= text.lines().count());
+            assert!(diagnostic.line <= text.lines().count());
         }
     }
 }

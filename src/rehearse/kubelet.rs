@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::step::some_of;
 use super::{Failure, Stored};
-use crate::generated::views::core_v1::Node;
-use crate::wording::listed;
+use crate::model::generated::views::core_v1::Node;
+use crate::model::wording::listed;
 
 pub(crate) const ADDRESS_TYPES: [&str; 5] =
     ["Hostname", "InternalDNS", "InternalIP", "ExternalDNS", "ExternalIP"];

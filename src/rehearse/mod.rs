@@ -27,6 +27,8 @@
 pub mod eviction;
 mod inventory;
 pub mod kubelet;
+#[cfg(feature = "cli")]
+pub(crate) mod manifests;
 pub mod mirroring;
 pub mod node_ranges;
 mod play;
@@ -39,7 +41,7 @@ mod work;
 
 pub use inventory::Inventory;
 pub use play::{Plan, Rehearsal};
+#[cfg(feature = "cli")]
+pub(crate) use step::counted;
 pub use step::{Action, Failure, Step};
 pub use stored::Stored;
-#[cfg(feature = "cli")]
-pub(crate) use {step::counted, stored::Reader};

@@ -7,7 +7,7 @@ use api::core_v1::NodeSelector;
 use api::meta_v1::{LabelSelector, LabelSelectorRequirement};
 
 use super::work::Work;
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 pub(super) type Labels = BTreeMap<String, String>;
 

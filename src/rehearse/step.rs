@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::stored::Key;
 use super::{eviction, kubelet, mirroring, scheduling, services};
-use crate::wording::listed;
+use crate::diagnostic::{Code, Finding, Severity};
+use crate::model::Key;
+use crate::model::wording::listed;
 
 /// How many names a sentence lists. The step's own fields hold them all.
 pub(super) const MOST_NAMES: usize = 8;
@@ -53,6 +54,12 @@ pub struct Step {
     /// The EndpointSlices of Endpoints.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mirror: Option<mirroring::Mirror>,
+    /// The `errors` and the `advice`, with their codes and spans.
+    #[serde(skip)]
+    pub(super) findings: Vec<(Severity, Finding)>,
+    /// Which of the plan's manifests it applies.
+    #[serde(skip)]
+    pub(super) manifest: Option<usize>,
 }
 
 /// What a step does to its object.
@@ -89,9 +96,19 @@ impl Step {
         Self { action, kind, namespace, name, ok: true, ..Self::default() }
     }
 
-    pub(super) fn fail(&mut self, error: impl ToString) {
-        self.ok = false;
-        self.errors.push(error.to_string());
+    pub(super) fn fail(&mut self, code: Code, error: impl ToString) {
+        self.add(Severity::Error, Finding::new(code, error.to_string()));
+    }
+
+    pub(super) fn advise(&mut self, code: Code, advice: impl ToString) {
+        self.add(Severity::Advice, Finding::new(code, advice.to_string()));
+    }
+
+    pub(super) fn add(&mut self, severity: Severity, finding: Finding) {
+        self.ok &= severity != Severity::Error;
+        let lines = if severity == Severity::Error { &mut self.errors } else { &mut self.advice };
+        lines.push(finding.to_string());
+        self.findings.push((severity, finding));
     }
 }
 

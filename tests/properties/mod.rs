@@ -8,12 +8,12 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::admit::judge;
-use crate::check::Check;
-use crate::document::Raw;
-use crate::rules::{self, Stages};
-use crate::schema::{Resource, decode::decode, group_of};
-use crate::{Finding, Object, Report, Request, Settings, admit};
+use crate::diagnostic::Check;
+use crate::model::document::Raw;
+use crate::model::schema::{Resource, group_of};
+use crate::server::decode::decode;
+use crate::server::rules::{self, Stages};
+use crate::{Context, Finding, Object, Request, Settings, admit, review};
 
 static MUTANTS: LazyLock<Vec<Value>> = LazyLock::new(|| recorded::mutants::mutants(3000));
 
@@ -53,7 +53,7 @@ fn as_stored(object: &Object) -> Value {
             node.clear();
         }
     });
-    serde_json::to_value(object.0.root()).unwrap()
+    serde_json::to_value(object).unwrap()
 }
 
 #[test]
@@ -88,15 +88,15 @@ fn defaulting_twice_equals_once() {
 #[test]
 fn an_accepted_object_updated_to_itself_is_accepted() {
     for_mutants(5, |settings, request| {
-        let ask = |request: &Request| judge(&settings.cluster, &settings.definitions, request);
-        let create = Request::create(object(&request["object"]));
-        let is_accepted = matches!(ask(&create), Report { allowed: true, checked: true, .. });
-        let Some(stored) = create.object.as_ref().filter(|_| is_accepted) else { return false };
-        let stored = as_stored(stored);
+        let created = review(Context::new(settings), Request::create(object(&request["object"])));
+        let Some(stored) = created.stored().filter(|_| created.report.checked) else {
+            return false;
+        };
+        let stored = as_stored(&stored);
         if decoded(&stored, &mut Check::new(&settings.cluster)).is_none() {
             return false;
         }
-        let report = ask(&Request::update(object(&stored), object(&stored)));
+        let report = admit(settings, Request::update(object(&stored), object(&stored)));
         assert!(report.allowed, "{stored}: {:?}", report.errors);
         true
     });

@@ -13,7 +13,7 @@ use clap::Parser;
 enum Task {
     /// Records the facts of one release in xtask/catalog, then generates
     Import(import::Sources),
-    /// Writes src/generated from xtask/catalog
+    /// Writes src/model/generated from xtask/catalog
     Generate,
 }
 

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::earlier::Earlier;
-use super::input::{InputFlags, examine_all, read_ahead};
+use super::input::{self, Input, InputFlags, check_all, read_ahead};
 use super::output::{OutputFlags, Summary, stdout};
-use super::settings::{RunSettings, SettingsFlags};
-use super::{Outcome, complain};
-use crate::apply::{Mode, apply};
-use crate::manifest::Status;
+use super::settings::SettingsFlags;
+use super::{Outcome, complain, earlier};
+use crate::model::formats::names;
+use crate::project::{Apply, Project, Status};
+use crate::server::Settings;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
@@ -19,9 +19,29 @@ pub(super) struct Check {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
+    cluster: ClusterFlags,
+    #[command(flatten)]
     upgrade: UpgradeFlags,
     #[command(flatten)]
     settings: SettingsFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Other objects")]
+struct ClusterFlags {
+    /// An export of the cluster, as from kubeverdict snapshot: a file, a folder or -
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
+    state: Vec<PathBuf>,
+    /// The input is all that the cluster holds, so what it lacks is missing
+    #[arg(long)]
+    complete: bool,
+    /// For objects that name none [default: default]
+    #[arg(short, long, value_name = "NAME", value_parser = namespace)]
+    namespace: Option<String>,
+}
+
+fn namespace(name: &str) -> Result<String, String> {
+    names::dns_label(name).map(|()| name.into())
 }
 
 #[derive(clap::Args)]
@@ -35,43 +55,66 @@ struct UpgradeFlags {
     since: Option<String>,
     /// How the manifests are applied [default: client]
     #[arg(long, value_name = "SIDE")]
-    apply: Option<Mode>,
+    apply: Option<Apply>,
 }
 
 impl Check {
     pub fn run(&self) -> io::Result<Outcome> {
-        let given = self.settings.read()?;
+        let settings = self.settings.read()?;
         let mut inputs = self.input.gather()?;
         read_ahead(&mut inputs);
-        let UpgradeFlags { old, since, apply: mode } = &self.upgrade;
-        let earlier = match since {
-            Some(revision) => Earlier::from_git(revision, &self.input.paths)?,
-            None => Earlier::from_paths(old)?,
-        };
-        let mode = mode.or((since.is_some() || !old.is_empty()).then_some(Mode::Client));
-        let settings = RunSettings::new(given, &inputs);
+        let exports: io::Result<Vec<_>> =
+            self.cluster.state.iter().map(|it| input::gather_one(it)).collect();
+        let exports: Vec<Input> = exports?.into_iter().flatten().collect();
+        let project = self.project(&settings, &inputs, &exports)?;
 
-        let (mut out, mut printer) = (stdout(), self.output.printer(&settings.given));
-        let mut summary = Summary::new(&settings.given, inputs.len(), self.output.denied);
+        let (mut out, mut printer) = (stdout(), self.output.printer(&settings));
+        let mut summary = Summary::new(&settings, inputs.len(), self.output.denied);
         printer.start(&mut out)?;
-        examine_all(
-            &inputs,
-            &|input, object| {
-                let old = earlier.find(input, &object);
-                apply(settings.for_object(&object), object, old.as_ref(), mode)
-            },
-            &mut |input, verdicts| {
-                summary.complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
-                for verdict in verdicts.into_iter().flatten() {
-                    if verdict.status != Status::Empty || !verdict.diagnostics.is_empty() {
-                        summary.count(&verdict);
-                        printer.verdict(&mut out, input, &verdict)?;
-                    }
+        check_all(&project, &inputs, &mut |input, verdicts| {
+            summary.complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
+            for verdict in verdicts.into_iter().flatten() {
+                if verdict.status != Status::Empty || !verdict.diagnostics.is_empty() {
+                    summary.count(&verdict);
+                    printer.verdict(&mut out, input, &verdict)?;
                 }
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
         printer.finish(&mut out, &summary)?;
         out.flush().map(|()| summary.outcome())
+    }
+
+    fn project<'a>(
+        &self,
+        settings: &'a Settings,
+        inputs: &'a [Input],
+        exports: &'a [Input],
+    ) -> io::Result<Project<'a>> {
+        let (mut project, paths) = (input::project(settings, inputs), &self.input.paths);
+        let ClusterFlags { state, complete, namespace } = &self.cluster;
+        if let Some(namespace) = namespace {
+            project = project.in_namespace(namespace);
+        }
+        if *complete {
+            project = project.complete();
+        }
+        if exports.iter().any(Input::is_stdin) && inputs.iter().any(Input::is_stdin) {
+            return Err(io::Error::other(
+                "standard input can be the export or the manifests, not both",
+            ));
+        } else if !state.is_empty() {
+            project = project.with_state(input::state(exports)?);
+        }
+        let UpgradeFlags { old, since, apply } = &self.upgrade;
+        if let Some(apply) = *apply {
+            project = project.sent_by(apply);
+        }
+        let earlier = match since {
+            Some(revision) => earlier::from_git(revision, paths, project.namespace())?,
+            None if old.is_empty() => return Ok(input::with_index(project, inputs)),
+            None => earlier::from_paths(old, project.namespace())?,
+        };
+        Ok(input::with_index(project.changing(earlier), inputs))
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::Outcome;
 use super::output::{stdout, write_table};
 use super::settings::SettingsFlags;
-use crate::rules::gate_listing;
+use crate::server::rules::gate_listing;
 
 #[derive(clap::Args)]
 pub(super) struct Gates {

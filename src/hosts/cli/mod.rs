@@ -2,6 +2,7 @@
 
 mod check;
 mod earlier;
+mod explain;
 mod gates;
 mod input;
 mod kubeconform;
@@ -27,6 +28,8 @@ use clap::{CommandFactory, Parser};
 enum Command {
     /// Checks manifests in files, folders or standard input
     Check(Box<check::Check>),
+    /// Explains a finding's code, or lists the codes
+    Explain(explain::Explain),
     /// Lists the feature gates that can change a verdict, and the fields that they guard
     Gates(Box<gates::Gates>),
     /// Checks manifests with kubeconform's flags, output and exit status
@@ -37,8 +40,8 @@ enum Command {
     },
     /// Plays deletions, manifests and a drain against a snapshot of a cluster
     Rehearse(Box<rehearse::Rehearse>),
-    /// Reads one {"settings", "request"} a line, and prints one report a line
-    Review,
+    /// Reads one {"settings", "request", "objects"} a line, and prints one report a line
+    Review(review::Review),
     /// Prints a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -55,10 +58,11 @@ enum Outcome {
 pub fn main() -> ExitCode {
     let outcome = match command() {
         Command::Check(check) => check.run(),
+        Command::Explain(explain) => explain.run(),
         Command::Gates(gates) => gates.run(),
         Command::Kubeconform { arguments } => Ok(kubeconform::run(arguments)),
         Command::Rehearse(rehearse) => rehearse.run(),
-        Command::Review => review::run(),
+        Command::Review(review) => review.run(),
         Command::Completions { shell } => completions(shell),
     };
     let outcome = outcome.unwrap_or_else(|error| {

@@ -1,20 +1,18 @@
 //! The settings of a run: a file, and flags on top of it.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::{env, io};
 
 use serde_json::{Map, Value, json};
 
-use super::about;
-use super::input::{self, IfBroken, Input};
-use crate::cluster::Release;
-use crate::document::limits::LARGEST_LIST;
-use crate::schema::{Resource, group_of};
-use crate::{Object, Settings, manifest};
+use super::{about, input};
+use crate::model::Object;
+use crate::model::cluster::Release;
+use crate::model::document::limits::LARGEST_LIST;
+use crate::project::manifest;
+use crate::server::Settings;
 
 const PROJECT_FILE: &str = ".kubeverdict.yaml";
-const DEFINITION_KIND: &str = "CustomResourceDefinition";
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "The server")]
@@ -65,11 +63,13 @@ impl SettingsFlags {
         })?;
         for path in &self.crds {
             let mut found = false;
-            input::each_object(&input::gather_one(path)?, IfBroken::Fail, &mut |_, object| {
-                found |= define(&mut settings, &object);
+            input::each_source(&input::gather_one(path)?, &mut |source| {
+                let reading =
+                    source.each_object(&mut |object, _| found |= settings.define(&object));
+                reading.problem.map_or(Ok(()), |problem| Err(about(source.path, problem)))
             })?;
             if !found {
-                return Err(about(path, format_args!("holds no {DEFINITION_KIND}")));
+                return Err(about(path, "holds no CustomResourceDefinition"));
             }
         }
         Ok(settings)
@@ -196,49 +196,4 @@ fn documents(text: &str) -> Result<Vec<Object>, String> {
         documents.extend(entry.into_object());
     });
     problem.map_or(Ok(documents), Err)
-}
-
-/// Whether `object` is a definition.
-fn define(settings: &mut Settings, object: &Object) -> bool {
-    for own in settings.targets.iter_mut().filter_map(|target| target.definitions.as_mut()) {
-        own.add(object);
-    }
-    settings.definitions.add(object)
-}
-
-/// The settings, with the definitions that stand among the checked files. Those are looked for only
-/// once a custom resource appears.
-pub(super) struct RunSettings<'i> {
-    pub given: Settings,
-    inputs: &'i [Input],
-    completed: OnceLock<Settings>,
-}
-
-impl<'i> RunSettings<'i> {
-    pub fn new(given: Settings, inputs: &'i [Input]) -> Self {
-        Self { given, inputs, completed: OnceLock::new() }
-    }
-
-    pub fn for_object(&self, object: &Object) -> &Settings {
-        let api_version = object.api_version();
-        if !group_of(api_version).contains('.')
-            || Resource::find(api_version, object.kind()).is_some()
-        {
-            return &self.given;
-        }
-        self.completed.get_or_init(|| {
-            let mut settings = self.given.clone();
-            // A file that cannot be read is reported when its turn comes.
-            let inputs = self.inputs.iter().filter(|input| input.foreign.is_none());
-            for block in inputs.flat_map(Input::blocks).flatten() {
-                let text = input::decode(&block.bytes);
-                if text.contains(DEFINITION_KIND) {
-                    manifest::read(&text, &mut |entry| {
-                        entry.into_object().inspect(|object| _ = define(&mut settings, object));
-                    });
-                }
-            }
-            settings
-        })
-    }
 }

@@ -8,8 +8,9 @@ mod warnings;
 pub use reply::Reply;
 
 use super::payload::Payload;
-use crate::cluster::{Enforcement, ObjectSource};
-use crate::{Error, Object, Settings, admit, fleet, work};
+use crate::model::cluster::{Enforcement, ObjectSource};
+use crate::model::{Error, Object, work};
+use crate::server::{Settings, admit, price, ran_out};
 
 /// policy-server refuses a request that takes a second, even under `enforcement: warn`.
 const ALLOWANCE: usize = 180_000_000;
@@ -21,7 +22,7 @@ const QUICK_TO_COPY: usize = 100_000;
 
 /// The answer to Kubewarden's `{"settings": …, "request": …}`.
 pub fn validate(payload: &[u8]) -> Reply {
-    let Payload { settings, request } = match Payload::parse(payload) {
+    let Payload { settings, request, .. } = match Payload::parse(payload) {
         Ok(parsed) => parsed,
         Err(error) => {
             let settings = Payload::settings_alone(payload).and_then(|text| read(text).ok());
@@ -34,9 +35,9 @@ pub fn validate(payload: &[u8]) -> Reply {
         // Each target gets a copy of the request before it pays for it.
         let is_affordable = work::afford(payload.len(), READING)
             && work::afford(settings.len(), READING_SETTINGS)
-            && (payload.len() < QUICK_TO_COPY || work::require(fleet::price(&request)));
+            && (payload.len() < QUICK_TO_COPY || work::require(price(&request)));
         if !is_affordable {
-            return Reply::of_report(&fleet::ran_out(), &subject, Enforcement::Warn);
+            return Reply::of_report(&ran_out(), &subject, Enforcement::Warn);
         }
         match read(settings) {
             Ok(settings) => {
@@ -59,7 +60,7 @@ pub fn validate_settings(payload: &[u8]) -> Result<(), Error> {
 
 /// The object in the form that a payload holds, for a host that has read it from YAML.
 pub fn as_sent(object: &Object) -> impl serde::Serialize {
-    object.0.root()
+    object
 }
 
 /// A webhook sees an object only after a server has filled it in.

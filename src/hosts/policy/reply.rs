@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::warnings::{one_line, within_limits};
-use crate::cluster::Enforcement;
-use crate::wording::quoted;
-use crate::{Error, Finding, Report, Request};
+use crate::diagnostic::{Code, Finding, Report};
+use crate::model::Error;
+use crate::model::cluster::Enforcement;
+use crate::model::wording::quoted;
+use crate::server::Request;
 
 const BAD_REQUEST: u16 = 400;
 const UNPROCESSABLE: u16 = 422;
@@ -55,11 +57,12 @@ impl Reply {
         let errors: Vec<String> = report.errors.iter().map(line).collect();
         let mut notes = notes(report);
         if !report.checked && subject.is_whole_object && notes.is_empty() {
-            notes.push(format!("{title} was not checked: kubeverdict has no rules for it"));
+            let message = format!("{title} was not checked: kubeverdict has no rules for it");
+            notes.push(line(&Finding::new(Code::UNCHECKED_KIND, message)));
         }
         let listing = |lines: &[String]| listing(title, report, lines);
         if report.allowed || enforcement == Enforcement::Warn {
-            let gaps = report.warnings.iter().filter(|warning| warning.leaves_unchecked).count();
+            let gaps = report.warnings.iter().filter(|warning| warning.code.is_unchecked()).count();
             let mut lines = notes;
             lines.splice(gaps..gaps, errors);
             let message = (!lines.is_empty()).then(|| listing(&lines));
@@ -90,7 +93,7 @@ impl Reply {
 }
 
 fn line(finding: &Finding) -> String {
-    one_line(&finding.to_string())
+    one_line(&format!("{finding:#}"))
 }
 
 /// All but the errors, most useful first. The server's own warnings come last, since the server
@@ -99,8 +102,8 @@ fn notes(report: &Report) -> Vec<String> {
     let (mut faults, warnings): (Vec<_>, Vec<_>) = report
         .warnings
         .iter()
-        .partition(|warning| warning.reason.is_some() || warning.leaves_unchecked);
-    faults.sort_by_key(|fault| !fault.leaves_unchecked);
+        .partition(|warning| warning.reason.is_some() || warning.code.is_unchecked());
+    faults.sort_by_key(|fault| !fault.code.is_unchecked());
     // Under `droppedFields: reject` a dropped field is a fault too.
     let refused: BTreeSet<&str> =
         report.errors.iter().chain(faults.iter().copied()).map(|fault| &*fault.field).collect();

@@ -8,8 +8,8 @@ use crate::hosts::inert::printable;
 const LONGEST: usize = 256;
 /// Leaves room for the count of the rest, and for the server's own warnings.
 const BUDGET: usize = 3072;
-/// The end of a message holds the way out and the targets, so a cut is made before it.
-const KEPT_END: usize = 96;
+/// The end of a message holds the way out, the targets and the code, so a cut is made before it.
+const KEPT_END: usize = 120;
 
 pub(super) fn one_line(text: &str) -> String {
     printable(&text.replace(char::is_control, " ")).into_owned()

@@ -9,15 +9,17 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 
 use super::payload::Payload;
-use crate::cluster::Release;
-use crate::rules::{gate_listing, is_verified};
-use crate::{Error, Settings, admit};
+use crate::model::Error;
+use crate::model::cluster::Release;
+use crate::server::Settings;
+use crate::server::rules::{gate_listing, is_verified};
 
 #[wasm_bindgen]
 pub fn validate(payload: &JsValue) -> Result<JsValue, JsError> {
     let text = json_text(payload)?;
     let payload = Payload::parse(text.as_bytes())?;
-    to_js(&admit(&Settings::from_json(payload.settings)?, payload.request))
+    let settings = Settings::from_json(payload.settings)?;
+    payload.review(&settings, |review| to_js(&review.report))?
 }
 
 #[wasm_bindgen(js_name = validateManifest)]
@@ -25,7 +27,7 @@ pub fn validate_manifest(text: &JsValue, options: &JsValue) -> Result<JsValue, J
     let text = text.as_string().ok_or_else(|| JsError::new("the manifest must be a string"))?;
     let option = |name: &str| Reflect::get(options, &name.into()).unwrap_or_default();
     let (settings, old) = (settings(&option("settings"))?, option("old").as_string());
-    to_js(&verdicts::of(&text, old.as_deref(), settings, option("stored").is_truthy())?)
+    to_js(&verdicts::of(&text, old.as_deref(), &settings, option("stored").is_truthy())?)
 }
 
 #[wasm_bindgen(js_name = validateSettings)]

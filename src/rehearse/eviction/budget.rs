@@ -11,7 +11,7 @@ use crate::rehearse::inventory::{Owner, Pod};
 use crate::rehearse::selector::Selector;
 use crate::rehearse::stored::{Name, Origin};
 use crate::rehearse::{Inventory, Stored};
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 pub(in crate::rehearse) struct Budget {
     pub selector: Option<Selector>,

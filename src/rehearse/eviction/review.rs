@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::Status;
 use super::budget::{Coverage, Goal};
+use crate::model::wording::listed;
 use crate::rehearse::step::{MOST_NAMES, counted, some_of};
 use crate::rehearse::stored::Name;
 use crate::rehearse::{Failure, Inventory};
-use crate::wording::listed;
 
 /// A budget as it stands.
 #[derive(Clone, Debug)]

@@ -8,12 +8,12 @@ use api::scheduling_v1::PriorityClass;
 
 use super::node::{NO_EXECUTE, NOT_READY, Toleration, UNREACHABLE};
 use super::{Profile, Resources};
+use crate::model::Key;
 use crate::rehearse::Stored;
 use crate::rehearse::selector::Selector;
-use crate::rehearse::stored::Key;
 use crate::rehearse::work::Work;
-use crate::rules::core::pod::parts;
-use crate::rules::prelude::*;
+use crate::server::rules::core::pod::parts;
+use crate::server::rules::prelude::*;
 
 /// Every server creates these itself.
 const SYSTEM_PRIORITIES: [(&str, i64); 2] =

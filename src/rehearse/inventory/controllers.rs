@@ -9,7 +9,7 @@ use super::{Owner, Pod};
 use crate::rehearse::Stored;
 use crate::rehearse::selector::{Labels, Selector, labels_of};
 use crate::rehearse::work::Work;
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 pub(in crate::rehearse) const TEMPLATE_HASH: &str = "pod-template-hash";
 /// Of looking one up, and counting it.

@@ -25,11 +25,12 @@ pub(super) use resources::Resources;
 use super::Stored;
 use super::eviction::Budget;
 use super::selector::{Labels, labels_of};
-use super::stored::{Key, Name, Origin};
+use super::stored::{Name, Origin};
 use super::work::Work;
-use crate::Settings;
-use crate::cluster::Cluster;
-use crate::rules::prelude::*;
+use crate::model::Key;
+use crate::model::cluster::Cluster;
+use crate::server::Settings;
+use crate::server::rules::prelude::*;
 
 const NAMESPACE_NAME: &str = "kubernetes.io/metadata.name";
 const WORK_OF_A_POD: usize = 10;

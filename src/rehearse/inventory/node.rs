@@ -6,7 +6,7 @@ use api::core_v1;
 
 use super::Resources;
 use crate::rehearse::selector::{Labels, labels_of};
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 pub(in crate::rehearse) const CORDON: &str = "node.kubernetes.io/unschedulable";
 pub(in crate::rehearse) const NOT_READY: &str = "node.kubernetes.io/not-ready";

@@ -7,7 +7,7 @@ use api::meta_v1::ObjectMeta;
 
 use super::{Profile, SiteId};
 use crate::rehearse::stored::Name;
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 const MIRROR_ANNOTATION: &str = "kubernetes.io/config.mirror";
 

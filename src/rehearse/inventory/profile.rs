@@ -8,8 +8,8 @@ use super::Resources;
 use super::index::Scope;
 use super::node::{Node, Taint, Toleration};
 use crate::rehearse::selector::{Labels, NodeTerms, Requirement, Selector, labels_of};
-use crate::rules::core::pod::parts;
-use crate::rules::prelude::*;
+use crate::server::rules::core::pod::parts;
+use crate::server::rules::prelude::*;
 
 /// Of noting a Pod in a topology's domain.
 const WORK_OF_A_DOMAIN: usize = 25;

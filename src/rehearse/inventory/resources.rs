@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use api::core_v1::{Pod, PodSpec};
 
-use crate::formats::quantity::Amount;
-use crate::rules::core::pod::{parts, pod_resources};
-use crate::rules::prelude::*;
+use crate::model::formats::quantity::Amount;
+use crate::server::rules::core::pod::{parts, pod_resources};
+use crate::server::rules::prelude::*;
 
 /// In the scheduler's units: thousandths of a CPU, and whole ones of everything else.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

@@ -8,11 +8,12 @@ use api::storage_v1::{CSINode, StorageClass};
 
 use super::Node;
 use super::profile::{EBS_DRIVER, GCE_DRIVER};
-use crate::formats::quantity::Amount;
+use crate::model::Key;
+use crate::model::formats::quantity::Amount;
 use crate::rehearse::Stored;
 use crate::rehearse::selector::{Labels, NodeTerm, NodeTerms, Selector, labels_of};
-use crate::rehearse::stored::{Key, Name, Origin};
-use crate::rules::prelude::*;
+use crate::rehearse::stored::{Name, Origin};
+use crate::server::rules::prelude::*;
 
 const OLD_CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 const DEFAULT_CLASS_ANNOTATIONS: [&str; 2] = [

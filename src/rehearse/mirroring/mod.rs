@@ -12,7 +12,7 @@ pub use slice::Slice;
 
 use super::Stored;
 use super::work::Work;
-use crate::generated::views::core_v1::Service;
+use crate::model::generated::views::core_v1::Service;
 
 const SKIP_LABEL: &str = "endpointslice.kubernetes.io/skip-mirror";
 const LEADER_ANNOTATION: &str = "control-plane.alpha.kubernetes.io/leader";

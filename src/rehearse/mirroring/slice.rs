@@ -3,12 +3,12 @@
 use api::core_v1::{EndpointAddress, EndpointPort};
 use serde::{Deserialize, Serialize};
 
-use crate::apply::LAST_APPLIED;
+use crate::project::apply::LAST_APPLIED;
 use crate::rehearse::Stored;
 use crate::rehearse::selector::{Labels, labels_of};
 use crate::rehearse::step::{counted, some_of};
 use crate::rehearse::stored::Name;
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 pub(in crate::rehearse) const API_VERSION: &str = "discovery.k8s.io/v1";
 const SERVICE_NAME: &str = "kubernetes.io/service-name";
@@ -122,7 +122,7 @@ impl Slice {
         if object.kind() != "EndpointSlice" || manager != CONTROLLER {
             return None;
         }
-        let mut slice: Self = serde_json::from_str(&object.to_json()).ok()?;
+        let mut slice: Self = serde_json::from_str(&object.object.to_json()).ok()?;
         slice.metadata.namespace.clone_from(&object.key.namespace);
         slice.ports.sort();
         slice.endpoints.sort();

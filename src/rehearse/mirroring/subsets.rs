@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use api::core_v1::{EndpointAddress, Endpoints};
 
 use super::slice::{Endpoint, Port, Slice};
-use crate::formats::ip;
+use crate::model::formats::ip;
 use crate::rehearse::Stored;
 use crate::rehearse::step::counted;
 use crate::rehearse::work::Work;
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 const MOST_ADDRESSES: usize = 1000;
 const BYTES_OF_A_MEMBER: usize = 60;

@@ -3,8 +3,8 @@
 use ipnet::IpNet;
 
 use super::range::Family;
-use crate::Error;
-use crate::wording::quoted;
+use crate::model::Error;
+use crate::model::wording::quoted;
 
 /// The controller keeps a bit for each block, and refuses more IPv6 blocks than this many bits count.
 const MOST_IPV6_BLOCK_BITS: u8 = 16;

@@ -15,9 +15,9 @@ use super::selector::{Labels, labels_of};
 use super::step::some_of;
 use super::work::Work;
 use super::{Failure, Stored};
-use crate::Settings;
-use crate::formats::ip;
-use crate::rules::prelude::*;
+use crate::model::formats::ip;
+use crate::server::Settings;
+use crate::server::rules::prelude::*;
 use range::{DEFAULT_NAME, Family, Range, overlap};
 
 pub(super) const FINALIZER: &str = "networking.k8s.io/cluster-cidr-finalizer";

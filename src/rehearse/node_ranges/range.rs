@@ -7,9 +7,9 @@ use api::core_v1::NodeSelectorTerm;
 use api::networking_v1alpha1::ClusterCIDR;
 use ipnet::IpNet;
 
-use crate::formats::ip;
+use crate::model::formats::ip;
 use crate::rehearse::selector::{Labels, Requirement, Selector};
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 /// The ClusterCIDR that the controller makes from `--cluster-cidr`.
 pub(super) const DEFAULT_NAME: &str = "default-cluster-cidr";

@@ -3,26 +3,29 @@
 use super::Rehearsal;
 use super::budgets::Applied;
 use super::server::Accepted;
-use crate::Object;
+use crate::model::Key;
+use crate::model::Object;
 use crate::rehearse::node_ranges::FINALIZER;
-use crate::rehearse::stored::Key;
 use crate::rehearse::{Action, Step, Stored, kubelet, scheduling};
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 /// Of merging a manifest into a stored object, and validating the result.
 const WORK_OF_A_BYTE: usize = 8;
+const NEEDS_GATE: &str = "works only with the feature gate MultiCIDRRangeAllocator and \
+    networking.k8s.io/v1alpha1 turned on";
 
 impl Rehearsal {
     /// Returns what budgets have to do with the object, if the server took it.
-    pub(super) fn apply(&mut self, manifest: Object) -> Option<Applied> {
+    pub(super) fn apply(&mut self, index: usize, manifest: Object) -> Option<Applied> {
         let key = Key::of(&manifest, self.plan.namespace());
         let mut step =
             Step::new(if self.server.has(&key) { Action::Update } else { Action::Create }, &key);
+        step.manifest = Some(index);
         // Many small manifests may be for one large object.
         if self.server.was_applied(&key) {
             self.inventory.work.afford_pairs(self.server.size(&key), WORK_OF_A_BYTE);
             if let Err(failure) = self.inventory.work.check() {
-                step.fail(failure);
+                step.fail(Code::REHEARSAL_TOO_MUCH_WORK, failure);
                 self.steps.push(step);
                 return None;
             }
@@ -47,10 +50,16 @@ impl Rehearsal {
         let Accepted { mut stored, manifest } = accepted;
         match stored.kind() {
             "Service" => {
-                let allocation =
-                    self.services.allocate(&mut stored).map_err(|it| step.fail(it)).ok()?;
+                let allocation = self
+                    .services
+                    .allocate(&mut stored)
+                    .map_err(|it| step.fail(Code::ALLOCATION_FAILED, it))
+                    .ok()?;
                 step.events.extend_from_slice(&allocation.events);
-                step.advice.extend_from_slice(&allocation.advice);
+                allocation
+                    .advice
+                    .iter()
+                    .for_each(|it| step.advise(Code::ALLOCATION_MAY_COLLIDE, it));
                 step.allocation = Some(allocation);
             }
             "Node" => {
@@ -60,7 +69,7 @@ impl Rehearsal {
             "ClusterCIDR" => {
                 self.node_ranges.observe(&stored);
                 step.events.push(format!("gets the finalizer {FINALIZER}, and serves new Nodes"));
-                step.advice.push("works only with the feature gate MultiCIDRRangeAllocator and networking.k8s.io/v1alpha1 turned on".into());
+                step.advise(Code::REHEARSAL_ASSUMED, NEEDS_GATE);
             }
             _ => self.services.observe(&stored),
         }
@@ -89,16 +98,16 @@ impl Rehearsal {
         let Some(placement) = scheduling::place(&mut self.inventory, object, earlier) else {
             return;
         };
-        placement.error().inspect(|error| step.fail(error));
+        placement.error().inspect(|error| step.fail(Code::SCHEDULING_DOES_NOT_FIT, error));
         step.events.extend(placement.events());
-        step.advice.extend_from_slice(&placement.advice);
+        placement.coded_advice().for_each(|(code, advice)| step.advise(code, advice));
         step.placement = Some(placement);
     }
 
     fn give_ranges(&mut self, node: &mut Stored, step: &mut Step) {
         self.node_ranges.avoid(self.services.own_ranges());
         match self.node_ranges.assign(node) {
-            Err(failure) => step.fail(failure),
+            Err(failure) => step.fail(Code::NODE_NO_POD_CIDR, failure),
             Ok(assignment) => {
                 let blocks = listed(&assignment.pod_cidrs, "and");
                 step.events.extend(match &assignment.range {
@@ -112,7 +121,7 @@ impl Rehearsal {
 
     pub(super) fn reach_kubelet(&self, node: &Stored, step: &mut Step) {
         match kubelet::endpoint(node, &self.plan.kubelet) {
-            Err(failure) => step.fail(failure),
+            Err(failure) => step.fail(Code::NODE_UNREACHABLE, failure),
             Ok(found) => {
                 step.events.push(format!(
                     "the server reaches its kubelet at {found} ({})",

@@ -6,14 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use api::core_v1::Pod;
 
 use super::Rehearsal;
+use crate::model::Key;
 use crate::rehearse::eviction::{self, Review, Status};
 use crate::rehearse::inventory::controllers::is_controller;
 use crate::rehearse::selector::{Labels, labels_of};
 use crate::rehearse::step::{MOST_NAMES, some_of};
-use crate::rehearse::stored::{Key, Name};
+use crate::rehearse::stored::Name;
 use crate::rehearse::{Action, Step, Stored};
-use crate::rules::apps::later::build::template_of;
-use crate::rules::prelude::*;
+use crate::server::controllers::build::template_of;
+use crate::server::rules::prelude::*;
 
 const KIND: &str = "PodDisruptionBudget";
 const WORK_OF_A_LOOK_UP: usize = 15;
@@ -61,12 +62,15 @@ impl Rehearsal {
             let reasons: Vec<String> = reasons.take(MOST_NAMES).collect();
             if let Err(failure) = inventory.work.check() {
                 // A step that has failed needs no second reason.
-                step.ok.then(|| step.fail(failure));
+                step.ok.then(|| step.fail(Code::REHEARSAL_TOO_MUCH_WORK, failure));
                 continue;
             }
-            step.advice.extend(reasons);
+            reasons.iter().for_each(|why| step.advise(Code::EVICTION_NEVER_ALLOWED, why));
             if budgets.len() > 1 {
-                step.advice.push(format!("each Pod {}", eviction::under_two(&some_of(budgets))));
+                step.advise(
+                    Code::EVICTION_NEVER_ALLOWED,
+                    format!("each Pod {}", eviction::under_two(&some_of(budgets))),
+                );
             }
         }
     }
@@ -84,7 +88,7 @@ impl Rehearsal {
 fn report(review: Review, step: &mut Step) {
     let Review { status, is_worked_out, never_allows, overlap, failure } = review;
     if let Some(failure) = failure {
-        return step.fail(failure);
+        return step.fail(Code::REHEARSAL_TOO_MUCH_WORK, failure);
     }
     let Status { expected_pods, current_healthy, desired_healthy, disruptions_allowed, .. } =
         status;
@@ -92,6 +96,9 @@ fn report(review: Review, step: &mut Step) {
         "has disruptionsAllowed {disruptions_allowed}, with {current_healthy} of {expected_pods} Pods healthy and {desired_healthy} needed ({})",
         if is_worked_out { "worked out" } else { "from its status" }
     ));
-    step.advice.extend(never_allows.into_iter().chain(overlap));
+    never_allows
+        .into_iter()
+        .chain(overlap)
+        .for_each(|it| step.advise(Code::EVICTION_NEVER_ALLOWED, it));
     step.budget = Some(status);
 }

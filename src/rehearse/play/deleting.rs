@@ -1,11 +1,12 @@
 //! A deletion, and what goes with it.
 
 use super::Rehearsal;
+use crate::diagnostic::Code;
+use crate::model::Key;
+use crate::model::wording::listed;
 use crate::rehearse::node_ranges::FINALIZER;
 use crate::rehearse::step::{counted, some_of};
-use crate::rehearse::stored::Key;
 use crate::rehearse::{Action, Step};
-use crate::wording::listed;
 
 /// kubectl's short names for the kinds that play a part.
 const SHORT_NAMES: [(&str, &str); 17] = [
@@ -39,7 +40,7 @@ impl Rehearsal {
             Ok(key) => self.remove(&key),
             Err(problem) => {
                 let mut step = Step::new(Action::Delete, &wanted);
-                step.fail(problem);
+                step.fail(Code::REHEARSAL_NOT_FOUND, problem);
                 self.steps.push(step);
             }
         }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Rehearsal;
+use crate::diagnostic::Code;
+use crate::model::Key;
+use crate::model::wording::did_you_mean;
 use crate::rehearse::eviction::{self, Eviction};
 use crate::rehearse::step::counted;
-use crate::rehearse::stored::Key;
 use crate::rehearse::{Action, Step};
-use crate::wording::did_you_mean;
 
 impl Rehearsal {
     pub(super) fn drain(&mut self, node: &str) {
@@ -20,15 +21,16 @@ impl Rehearsal {
             (true, _) => step
                 .events
                 .push(format!("takes no new Pods, and has {}", counted(pods.len(), "Pod"))),
-            (false, false) => {
-                step.advice.push("is not in the snapshot, though Pods are bound to it".into())
-            }
+            (false, false) => step.advise(
+                Code::REHEARSAL_ASSUMED,
+                "is not in the snapshot, though Pods are bound to it",
+            ),
             (false, true) => {
                 let names = inventory.nodes().map(|(_, site, _)| site.name.as_str());
-                step.fail(format_args!(
-                    "is not found in the snapshot{}",
-                    did_you_mean(node, names)
-                ));
+                step.fail(
+                    Code::REHEARSAL_NOT_FOUND,
+                    format_args!("is not found in the snapshot{}", did_you_mean(node, names)),
+                );
             }
         }
         let mut profiles: Vec<_> = pods.iter().map(|&id| &inventory.pod(id).profile).collect();
@@ -48,16 +50,18 @@ fn step_of(eviction: Eviction) -> Step {
     let Eviction { namespace, name, answer, replacement, is_lost } = eviction;
     let mut step = Step::new(Action::Evict, &Key::new("", "Pod", &namespace, &name));
     if answer.blocks() {
-        step.fail(&answer.message);
+        step.fail(Code::EVICTION_REFUSED, &answer.message);
     } else {
         step.events.push(answer.message.clone());
     }
     match replacement {
         Some(Ok(node)) => step.events.push(format!("its replacement fits, for instance on {node}")),
-        Some(Err(refusal)) => step.advice.push(format!("its replacement is {refusal}")),
+        Some(Err(refusal)) => {
+            step.advise(Code::EVICTION_NOT_REPLACED, format!("its replacement is {refusal}"))
+        }
         None if is_lost => {
-            step.advice
-                .push("has no controller to replace it, so kubectl drain needs --force".into());
+            let message = "has no controller to replace it, so kubectl drain needs --force";
+            step.advise(Code::EVICTION_NOT_REPLACED, message);
         }
         None => {}
     }

@@ -3,14 +3,16 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Rehearsal;
+use crate::model::Key;
+use crate::model::Object;
+use crate::model::schema::Resource;
 use crate::rehearse::mirroring::{self, Change, Mirror, Slice, Verb};
 use crate::rehearse::step::some_of;
-use crate::rehearse::stored::{Key, Name};
+use crate::rehearse::stored::Name;
 use crate::rehearse::work::Work;
 use crate::rehearse::{Action, Step, Stored};
-use crate::rules::prelude::*;
-use crate::schema::Resource;
-use crate::{Object, Request};
+use crate::server::rules::prelude::*;
+use crate::server::{Request, admit};
 
 const HAS_MIRRORING: Releases = Releases::since(19);
 
@@ -109,10 +111,10 @@ impl Rehearsal {
         if let Err(failure) = work.check()
             && bytes > 0
         {
-            return step.fail(failure);
+            return step.fail(Code::REHEARSAL_TOO_MUCH_WORK, failure);
         }
         if let Err(error) = mirror.write(|change| self.validate_slice(change)) {
-            step.fail(error);
+            step.fail(Code::MIRRORING_REFUSED, error);
         }
         let done = || mirror.changes.iter().filter(|change| change.done);
         let replaced: BTreeSet<&str> = done().map(|change| change.slice.name()).collect();
@@ -120,7 +122,7 @@ impl Rehearsal {
         let written = done().filter(|it| it.verb != Verb::Delete).map(|it| it.slice.clone());
         self.mirrors.slices.insert(name.clone(), kept.chain(written).collect());
         step.events.extend(events(&mirror));
-        step.advice.extend_from_slice(&mirror.warnings);
+        mirror.warnings.iter().for_each(|warning| step.advise(Code::MIRRORING_LEFT_OUT, warning));
         step.mirror = Some(mirror);
     }
 
@@ -130,7 +132,7 @@ impl Rehearsal {
             return Ok(());
         }
         let errors = match Object::from_json(&serde_json::to_string(slice).unwrap_or_default()) {
-            Ok(object) => some_of(self.server.judge(&Request::create(object)).errors),
+            Ok(object) => some_of(admit(&self.server.settings, Request::create(object)).errors),
             Err(error) => error.to_string(),
         };
         if errors.is_empty() {

@@ -11,10 +11,12 @@ use std::mem::take;
 
 use super::node_ranges::{ClusterCidr, HAS_CLUSTER_CIDRS, NodeRanges};
 use super::services::{self, Allocator};
-use super::stored::{DEFAULT_NAMESPACE, Key};
 use super::{Action, Inventory, Step, Stored, kubelet};
-use crate::document::Raw;
-use crate::{Error, Object, Settings};
+use crate::diagnostic::Code;
+use crate::model::document::Raw;
+use crate::model::{DEFAULT_NAMESPACE, Key};
+use crate::model::{Error, Object};
+use crate::server::Settings;
 use mirrors::Mirrors;
 use server::Server;
 
@@ -86,7 +88,7 @@ impl Rehearsal {
     /// # Errors
     /// As for [`Stored::new`].
     pub fn observe(&mut self, object: Object) -> Result<(), Error> {
-        self.server.reader.read(object).map(|stored| self.observe_stored(stored))
+        Stored::read(&self.inventory.cluster, object).map(|stored| self.observe_stored(stored))
     }
 
     pub(crate) fn observe_stored(&mut self, object: Stored) {
@@ -100,9 +102,10 @@ impl Rehearsal {
             "Service" if services::is_incomplete(&object) => self.incomplete.push(object),
             "ClusterCIDR" if !HAS_CLUSTER_CIDRS.contains(release) => {
                 let mut step = Step::new(Action::Review, &object.key);
-                step.advice.push(format!(
-                    "is ignored: only 1.25 to 1.28 have this kind, and this is {release}"
-                ));
+                step.advise(
+                    Code::REHEARSAL_ASSUMED,
+                    format!("is ignored: only 1.25 to 1.28 have this kind, and this is {release}"),
+                );
                 self.steps.push(step);
             }
             "Node" if self.plan.does_nothing() => {
@@ -119,8 +122,10 @@ impl Rehearsal {
         for mut service in take(&mut self.incomplete) {
             if let Err(failure) = self.services.allocate(&mut service) {
                 let mut step = Step::new(Action::Review, &service.key);
-                step.advice
-                    .push(format!("is in the snapshot without all its values, and {failure}"));
+                step.advise(
+                    Code::ALLOCATION_FAILED,
+                    format!("is in the snapshot without all its values, and {failure}"),
+                );
                 self.steps.push(step);
             }
             self.server.store(&service, None);
@@ -130,8 +135,8 @@ impl Rehearsal {
             self.review_budgets(self.inventory.budgets.names().cloned().collect());
         }
         take(&mut self.plan.deletions).iter().for_each(|target| self.delete(target));
-        let applied = take(&mut self.plan.manifests).into_iter().filter_map(|it| self.apply(it));
-        let applied = applied.collect();
+        let manifests = take(&mut self.plan.manifests).into_iter().enumerate();
+        let applied = manifests.filter_map(|(index, it)| self.apply(index, it)).collect();
         self.advise_on_budgets(applied);
         self.plan.drain.take().inspect(|node| self.drain(node));
         self.steps

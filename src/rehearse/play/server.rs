@@ -4,32 +4,30 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ipnet::IpNet;
 
-use crate::admit::judge;
-use crate::apply::{self, LAST_APPLIED};
-use crate::check::Check;
-use crate::cluster::{Cluster, ObjectSource};
-use crate::custom::Definitions;
-use crate::document::Document;
+use crate::diagnostic::Code;
+use crate::model::cluster::ObjectSource;
+use crate::model::document::Document;
+use crate::model::{Key, Object};
+use crate::project::apply::{self, Before, LAST_APPLIED};
 use crate::rehearse::node_ranges::HAS_CLUSTER_CIDRS;
-use crate::rehearse::stored::{Key, Origin, Reader, to_json};
+use crate::rehearse::stored::Origin;
 use crate::rehearse::{Step, Stored};
-use crate::{Object, Report, Request, Settings};
+use crate::server::{Context, Review, Settings};
 
 /// What the cluster writes into a spec. A snapshot that is written by hand does not say who did.
 const ASSIGNED: [&str; 7] =
     ["claimRef", "clusterIP", "clusterIPs", "nodeName", "podCIDR", "podCIDRs", "volumeName"];
 
 pub(super) struct Server {
-    cluster: Cluster,
-    definitions: Definitions,
-    pub reader: Reader,
+    /// Without targets.
+    pub settings: Settings,
     /// An object's text is kept only if something will read it again.
     objects: BTreeMap<Key, Option<Box<Record>>>,
     /// What the manifests name.
     pub awaited: BTreeSet<Key>,
 }
 
-/// JSON takes a fraction of a document's memory.
+/// As JSON.
 struct Record {
     live: String,
     /// The manifest, if the rehearsal applied it.
@@ -44,24 +42,20 @@ pub(super) struct Accepted {
 
 impl Server {
     pub fn new(settings: &Settings) -> Self {
-        let mut cluster = settings.cluster.clone();
+        let mut settings = Settings { targets: Vec::new(), ..settings.clone() };
+        let cluster = &mut settings.cluster;
         cluster.object_source = ObjectSource::Manifest;
         if HAS_CLUSTER_CIDRS.contains(cluster.release) {
             cluster.serve("networking.k8s.io/v1alpha1/clustercidrs");
         }
-        Self {
-            reader: Reader::new(&cluster),
-            cluster,
-            definitions: settings.definitions.clone(),
-            objects: BTreeMap::new(),
-            awaited: BTreeSet::new(),
-        }
+        Self { settings, objects: BTreeMap::new(), awaited: BTreeSet::new() }
     }
 
     pub fn store(&mut self, object: &Stored, manifest: Option<String>) {
-        self.definitions.add(&object.object);
+        self.settings.define(&object.object);
         let is_needed = object.kind() == "Endpoints" || self.awaited.contains(&object.key);
-        let record = is_needed.then(|| Record { live: object.to_json(), applied: manifest }.into());
+        let record =
+            is_needed.then(|| Record { live: object.object.to_json(), applied: manifest }.into());
         self.objects.insert(object.key.clone(), record);
     }
 
@@ -99,7 +93,7 @@ impl Server {
     /// Endpoints, or an object that a manifest names.
     pub fn get(&self, key: &Key) -> Option<Stored> {
         let live = Object::from_json(&self.record(key)?.live).ok()?;
-        Some(Stored { key: key.clone(), ..self.reader.read(live).ok()? })
+        Some(Stored { key: key.clone(), ..Stored::new(&self.settings, live).ok()? })
     }
 
     /// Sends a manifest as `kubectl apply` would, and puts the server's findings into the step.
@@ -110,26 +104,22 @@ impl Server {
         service_ranges: Vec<IpNet>,
         step: &mut Step,
     ) -> Option<Accepted> {
-        self.cluster.service_ranges = service_ranges;
-        let (text, earlier) = (to_json(&manifest), self.earlier(&key));
-        let old_object = earlier.as_ref().map(|(live, _)| live.clone());
+        self.settings.cluster.service_ranges = service_ranges;
+        let (text, earlier) = (manifest.to_json(), self.earlier(&key));
         let origin = if earlier.is_some() { Origin::Updated } else { Origin::Created };
-        let mut check = Check::new(&self.cluster);
-        apply::as_sent(&manifest, earlier, &mut check);
-        let request = Request { old_object, ..Request::create(manifest) };
-        let report = self.judge(&request);
-        check.errors.iter().chain(&report.errors).for_each(|error| step.fail(error));
-        let remarks = report.warnings.iter().chain(&report.dropped).chain(&report.advice);
-        step.advice.extend(remarks.map(ToString::to_string));
-        if !report.checked {
-            step.advice.push("was not checked in full, so the server may refuse it".into());
+        let before = earlier.as_ref().map(|(live, applied)| Before::Stored { live, applied });
+        let Review { report, object, .. } =
+            apply::apply(Context::new(&self.settings), manifest, before, None);
+        let is_checked = report.checked;
+        for (severity, findings) in report.into_findings() {
+            findings.into_iter().for_each(|finding| step.add(severity, finding));
         }
-        let object = request.object.filter(|_| step.ok)?;
+        if !is_checked {
+            let message = "was not checked in full, so the server may refuse it";
+            step.advise(Code::UNCHECKED_RULE, message);
+        }
+        let object = object.filter(|_| step.ok)?;
         Some(Accepted { stored: Stored { object, key, origin }, manifest: text })
-    }
-
-    pub fn judge(&self, request: &Request) -> Report {
-        judge(&self.cluster, &self.definitions, request).shortened()
     }
 
     /// The stored object, and the manifest that it was applied from.

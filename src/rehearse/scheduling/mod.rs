@@ -19,6 +19,7 @@ use super::inventory::PodId;
 use super::inventory::controllers::is_controller;
 use super::step::{counted, some_of};
 use super::{Inventory, Stored};
+use crate::diagnostic::Code;
 use placer::{Newcomer, Placer};
 use rollout::Rollout;
 
@@ -44,6 +45,9 @@ pub struct Placement {
     /// What was left out, and a rollout that would stall.
     #[serde(skip)]
     pub advice: Vec<String>,
+    /// Whether the last of the `advice` is that the rollout would stall.
+    #[serde(skip)]
+    stalls: bool,
 }
 
 /// Places the Pods of a valid workload, or a Pod itself, so that they hold their room for later
@@ -97,6 +101,12 @@ impl Placement {
                 format!("only {fitting} of its {wanted} Pods fit, and the next is {refusal}")
             }
         })
+    }
+
+    pub(super) fn coded_advice(&self) -> impl Iterator<Item = (Code, &String)> {
+        let notes = self.advice.len() - usize::from(self.stalls);
+        let codes = std::iter::repeat_n(Code::REHEARSAL_ASSUMED, notes);
+        codes.chain([Code::SCHEDULING_ROLLOUT_STALLS]).zip(&self.advice)
     }
 
     pub(super) fn events(&self) -> Vec<String> {

@@ -53,7 +53,8 @@ impl<'a> Rollout<'a> {
         let mut placer = self.placer(inventory);
         let outcome = self.fill(&mut placer, bound_to, placement);
         placement.preempted = placer.preempted.iter().map(ToString::to_string).collect();
-        placement.advice.extend(stall.filter(|_| outcome.is_ok()).map(|refusal| {
+        placement.stalls = stall.is_some() && outcome.is_ok();
+        placement.advice.extend(stall.filter(|_| placement.stalls).map(|refusal| {
             format!("the rollout stalls unless maxUnavailable lets an old Pod go first: beside them a new one is {refusal}")
         }));
         // A CronJob's Pods run at other times.

@@ -9,7 +9,7 @@ use api::core_v1;
 
 use super::placer::Newcomer;
 use super::{Fit, Refusal};
-use crate::check::Check;
+use crate::diagnostic::Check;
 use crate::rehearse::Stored;
 use crate::rehearse::eviction::scaled;
 use crate::rehearse::inventory::node::{self, NO_EXECUTE, NO_SCHEDULE, Toleration};
@@ -17,8 +17,9 @@ use crate::rehearse::inventory::storage::Claim;
 use crate::rehearse::inventory::{Inventory, Owner, Profile, SiteId};
 use crate::rehearse::selector::Labels;
 use crate::rehearse::step::some_of;
-use crate::rules::apps::later::{self, build};
-use crate::rules::prelude::*;
+use crate::server::Server;
+use crate::server::controllers::{self, build};
+use crate::server::rules::prelude::*;
 
 /// The labels by which a controller tells the revisions of its template apart.
 const REVISION_LABELS: [&str; 2] = ["pod-template-hash", "controller-revision-hash"];
@@ -150,7 +151,7 @@ fn as_created<'a>(
         labels.entry(key).set(revision);
     }
     let mut check = Check::new(&inventory.cluster);
-    later::create(*pod, "Pod", &mut check);
+    controllers::create(Server::empty(&inventory.cluster), pod, &mut check);
     if check.has_errors() { Err(some_of(&check.errors)) } else { Ok(pod) }
 }
 

@@ -7,10 +7,10 @@ use api::core_v1::ServiceSpec;
 use super::pool::{Space, Value};
 use super::ranges::{Range, family};
 use super::{Allocation, Allocator, fixed_addresses};
+use crate::model::Key;
 use crate::rehearse::Failure;
 use crate::rehearse::step::some_of;
-use crate::rehearse::stored::Key;
-use crate::rules::prelude::*;
+use crate::server::rules::prelude::*;
 
 pub(super) struct Claim<'c> {
     pub allocator: &'c mut Allocator,

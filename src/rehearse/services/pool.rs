@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use crate::rehearse::stored::Key;
+use crate::model::Key;
 use crate::rehearse::work::Work;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

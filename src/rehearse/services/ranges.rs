@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use ipnet::IpNet;
 
 use super::pool::{Band, Space, Value};
-use crate::check::Check;
-use crate::cluster::{Cluster, Gate};
-use crate::rules::core::service::allocation::usable;
+use crate::diagnostic::Check;
+use crate::model::cluster::{Cluster, Gate};
+use crate::server::rules::core::service::allocation::usable;
 
 /// The ServiceCIDR that a server makes from its own flag.
 const DEFAULT_NAME: &str = "kubernetes";

@@ -21,7 +21,7 @@ pub fn file() -> Result<String> {
         format!("    History::new(Gate::{name}, {name:?}, [{}]),\n", masks.join(", "))
     });
     Ok(format!(
-        "use crate::cluster::gates::History;\n\n\
+        "use crate::model::cluster::gates::History;\n\n\
          #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]\n\
          #[allow(non_camel_case_types, clippy::upper_case_acronyms)]\n\
          pub(crate) enum Gate {{\n{variants}}}\n\n\

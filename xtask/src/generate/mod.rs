@@ -1,4 +1,4 @@
-//! Turns the catalog into the Rust files of src/generated.
+//! Turns the catalog into the Rust files of src/model/generated.
 
 mod gates;
 mod merges;
@@ -42,7 +42,7 @@ pub fn run() -> Result<()> {
 }
 
 fn folder() -> PathBuf {
-    crate::project_root().join("src/generated")
+    crate::project_root().join("src/model/generated")
 }
 
 fn files() -> Result<BTreeMap<String, String>> {

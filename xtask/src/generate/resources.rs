@@ -48,7 +48,7 @@ pub fn file(model: &Model) -> Result<String> {
         }
     }
     Ok(format!(
-        "use crate::schema::Resource;\n\n/// Sorted by kind.\npub(crate) static RESOURCES: &[Resource] = &[\n{rows}];\n"
+        "use crate::model::schema::Resource;\n\n/// Sorted by kind.\npub(crate) static RESOURCES: &[Resource] = &[\n{rows}];\n"
     ))
 }
 

@@ -28,7 +28,7 @@ pub fn file(model: &Model) -> String {
         )
     });
     format!(
-        "use crate::schema::{{Field, Holder::*, Item::*, Type, TypeId}};\n\n\
+        "use crate::model::schema::{{Field, Holder::*, Item::*, Type, TypeId}};\n\n\
          pub(crate) const NEWEST_MINOR: u8 = {newest};\n\n\
          pub(crate) static NAMES: &[&str] = &[\n{names}];\n\n\
          pub(crate) static TYPES: &[Type] = &[\n{}];\n\n\

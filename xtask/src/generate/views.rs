@@ -12,7 +12,8 @@ const KEYWORDS: [&str; 9] =
 pub fn files(model: &Model) -> BTreeMap<String, String> {
     let mut modules: BTreeMap<String, String> = BTreeMap::new();
     for (id, name) in model.types.iter().enumerate() {
-        let code = modules.entry(module(name)).or_insert_with(|| "use crate::view::*;\n".into());
+        let code =
+            modules.entry(module(name)).or_insert_with(|| "use crate::model::view::*;\n".into());
         code.push_str(&format!(
             "\nview! {{ {} = {id};\n{}}}\n",
             short(name),

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::Input;
+use crate::project::manifest::split::Piece;
 
 /// Files past this are read when their turn comes, so that memory does not grow with a repository.
 const MOST_BYTES: usize = 16 << 20;
@@ -16,17 +17,15 @@ pub(in crate::hosts::cli) fn read_ahead(inputs: &mut [Input]) {
     }
     let used = AtomicUsize::new(0);
     let is_wanted = |input: &&mut Input| {
-        input.held.is_none() && input.foreign.is_none() && used.load(Relaxed) < MOST_BYTES
+        input.held.is_none() && input.non_manifest.is_none() && used.load(Relaxed) < MOST_BYTES
     };
     inputs.par_iter_mut().filter(is_wanted).for_each(|input| {
-        input.cached = whole(input).inspect(|bytes| _ = used.fetch_add(bytes.len(), Relaxed));
+        input.cached = whole(input).inspect(|piece| _ = used.fetch_add(piece.text.len(), Relaxed));
     });
 }
 
-/// None for a file of several blocks.
-fn whole(input: &Input) -> Option<Vec<u8>> {
-    let mut blocks = input.blocks();
-    let mut bytes = blocks.next()?.ok().filter(|_| blocks.is_finished)?.bytes.into_owned();
-    bytes.shrink_to_fit();
-    Some(bytes)
+/// None for a file of several pieces.
+fn whole(input: &Input) -> Option<Piece> {
+    let mut pieces = input.pieces();
+    Some(pieces.next()?.ok().filter(|_| pieces.is_finished())?.into_owned())
 }

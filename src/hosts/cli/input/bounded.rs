@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::blocks::{LARGEST_BLOCK, SEPARATOR, endless};
 use crate::hosts::cli::about;
+use crate::project::manifest::split::{LATER_SEPARATOR, LONGEST_WITHOUT_SEPARATOR, endless};
 
 const LARGEST_PIPE: usize = 1 << 30;
 
@@ -28,14 +28,14 @@ pub(in crate::hosts::cli) fn read_regular(path: &Path, limit: usize) -> io::Resu
 pub(super) fn read_pipe(mut pipe: impl Read) -> io::Result<Vec<u8>> {
     let (mut bytes, mut last_separator) = (Vec::new(), 0);
     loop {
-        let searched = bytes.len().saturating_sub(SEPARATOR.len());
+        let searched = bytes.len().saturating_sub(LATER_SEPARATOR.len());
         if pipe.by_ref().take(1 << 20).read_to_end(&mut bytes)? < 1 << 20 {
             return Ok(bytes);
         }
-        let found = memchr::memmem::rfind(bytes.split_at(searched).1, SEPARATOR);
+        let found = memchr::memmem::rfind(bytes.split_at(searched).1, LATER_SEPARATOR.as_bytes());
         last_separator = found.map_or(last_separator, |at| searched + at);
-        if bytes.len() - last_separator > LARGEST_BLOCK {
-            return Err(endless());
+        if bytes.len() - last_separator > LONGEST_WITHOUT_SEPARATOR {
+            return Err(io::Error::other(endless()));
         } else if bytes.len() > LARGEST_PIPE {
             let limit = LARGEST_PIPE >> 30;
             let problem = format!("goes on past the limit of {limit} GiB; write it to a file");

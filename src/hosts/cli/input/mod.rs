@@ -1,11 +1,12 @@
 //! What a run reads: files, folders and standard input.
 
 mod ahead;
-mod blocks;
 mod bounded;
 mod folders;
 mod neighbours;
 mod parallel;
+mod pieces;
+mod project;
 
 use std::borrow::Cow;
 use std::io::{self, IsTerminal};
@@ -16,11 +17,13 @@ pub(super) use ahead::read_ahead;
 pub(super) use bounded::{read_named, read_regular};
 use folders::Find;
 pub(super) use folders::has_manifest_extension;
-pub(super) use parallel::examine_all;
+pub(super) use parallel::check_all;
+pub(super) use pieces::Pieces;
+pub(super) use project::{project, state, with_index};
 
-use super::{about, tell};
-use crate::Object;
-use crate::manifest::{self, Content, Foreign};
+use super::about;
+use crate::project::manifest::split::Piece;
+use crate::project::{NonManifest, Source};
 
 const STDIN: &str = "stdin";
 
@@ -45,25 +48,25 @@ pub(super) struct Input {
     /// The contents of what can be read only once, such as a pipe.
     held: Option<Vec<u8>>,
     /// The contents of a small file, if it was read ahead.
-    cached: Option<Vec<u8>>,
+    cached: Option<Piece>,
     /// Whether to skip the documents that are not manifests.
-    pub sift: bool,
+    pub skips_others: bool,
     /// Set if the file's place shows that it is not a manifest.
-    pub foreign: Option<Foreign>,
+    pub non_manifest: Option<NonManifest>,
     /// Why it must not be opened.
     unreadable: Option<&'static str>,
 }
 
 impl Input {
-    pub fn file(path: PathBuf, sift: bool) -> Self {
-        Self { path, held: None, cached: None, sift, foreign: None, unreadable: None }
+    pub fn file(path: PathBuf, skips_others: bool) -> Self {
+        Self { path, held: None, cached: None, skips_others, non_manifest: None, unreadable: None }
     }
 
-    fn found((path, find): (PathBuf, Find), sift: bool) -> Self {
-        let file = Self::file(path, sift);
+    fn found((path, find): (PathBuf, Find), skips_others: bool) -> Self {
+        let file = Self::file(path, skips_others);
         match find {
             Find::File => file,
-            Find::LinkToFolder => Self { foreign: Some(Foreign::LinkToFolder), ..file },
+            Find::LinkToFolder => Self { non_manifest: Some(NonManifest::LinkToFolder), ..file },
             Find::NoFile(why) => Self { unreadable: Some(why), ..file },
         }
     }
@@ -89,8 +92,16 @@ impl Input {
     }
 
     pub fn name(&self) -> Cow<'_, str> {
-        self.path.strip_prefix(".").unwrap_or(&self.path).to_string_lossy()
+        shown(&self.path)
     }
+
+    pub fn source<'t>(&'t self, Piece { text, first_line }: &'t Piece) -> Source<'t> {
+        Source { path: &self.path, text, first_line: *first_line, skips_others: self.skips_others }
+    }
+}
+
+pub(super) fn shown(path: &Path) -> Cow<'_, str> {
+    path.strip_prefix(".").unwrap_or(path).to_string_lossy()
 }
 
 impl InputFlags {
@@ -106,7 +117,7 @@ impl InputFlags {
                 add(path, &walker, self.skip_non_manifests, &mut inputs)?;
             }
         }
-        neighbours::mark_foreign(&mut inputs);
+        neighbours::mark_non_manifests(&mut inputs);
         Ok(inputs)
     }
 }
@@ -125,14 +136,14 @@ pub(super) fn gather_one(path: &Path) -> io::Result<Vec<Input>> {
 fn add(
     path: &Path,
     walker: &folders::Walker,
-    sift: bool,
+    skips_others: bool,
     inputs: &mut Vec<Input>,
 ) -> io::Result<()> {
     let kind = fs::metadata(path).map_err(|error| about(path, error))?;
     if kind.is_dir() {
         inputs.extend(walker.walk(path)?.into_iter().map(|find| Input::found(find, true)));
     } else if kind.is_file() {
-        inputs.push(Input::file(path.into(), sift));
+        inputs.push(Input::file(path.into(), skips_others));
     } else {
         let bytes = fs::File::open(path).and_then(bounded::read_pipe);
         inputs.push(Input::in_memory(path.into(), bytes.map_err(|error| about(path, error))?));
@@ -143,7 +154,7 @@ fn add(
 /// Every YAML and JSON file below `folder`.
 pub(super) fn all_files(folder: &Path) -> io::Result<Vec<Input>> {
     let finds = folders::Walker::new(&[], false)?.walk(folder)?.into_iter();
-    Ok(finds.map(|find| Input::found(find, false)).filter(|it| it.foreign.is_none()).collect())
+    Ok(finds.map(|find| Input::found(find, false)).filter(|it| it.non_manifest.is_none()).collect())
 }
 
 /// UTF-8, or UTF-16 with a byte order mark. Like kubectl, it replaces bad bytes.
@@ -151,43 +162,13 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// What becomes of a document that does not parse, in inputs that are not themselves checked.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum IfBroken {
-    Fail,
-    LeaveOut,
-}
-
-/// Returns whether there was an empty List, which says that there are no objects.
-pub(super) fn each_object(
+/// Visits each piece of the inputs that are manifests, until something fails.
+pub(super) fn each_source(
     inputs: &[Input],
-    if_broken: IfBroken,
-    each: &mut dyn FnMut(&Input, Object),
-) -> io::Result<bool> {
-    let mut has_list = false;
-    for input in inputs.iter().filter(|input| input.foreign.is_none()) {
-        for block in input.blocks() {
-            let block = block?;
-            let (text, mut problem) = (decode(&block.bytes), None);
-            let sift = input.sift || if_broken == IfBroken::LeaveOut;
-            manifest::read(&text, &mut |entry| {
-                has_list |= entry.is_item && matches!(entry.content, Content::Nothing);
-                if problem.is_none() && !(sift && entry.foreign(&text).is_some()) {
-                    problem = entry.problem(&text, block.first_line);
-                }
-                entry.into_object().into_iter().for_each(|object| each(input, object));
-            });
-            match (problem, if_broken) {
-                (None, _) => {}
-                (Some(problem), IfBroken::Fail) => return Err(about(&input.path, problem)),
-                (Some(problem), IfBroken::LeaveOut) => {
-                    tell(format_args!(
-                        "left out what does not parse in {}: {problem}",
-                        input.name()
-                    ));
-                }
-            }
-        }
+    visit: &mut dyn FnMut(Source) -> io::Result<()>,
+) -> io::Result<()> {
+    for input in inputs.iter().filter(|input| input.non_manifest.is_none()) {
+        input.pieces().try_for_each(|piece| visit(input.source(&*piece?)))?;
     }
-    Ok(has_list)
+    Ok(())
 }

@@ -5,23 +5,26 @@ use std::env;
 use std::path::{Component, Path, PathBuf};
 
 use super::{Input, decode, read_regular};
-use crate::Object;
-use crate::document::Cursor;
-use crate::document::limits::LARGEST_OBJECT;
-use crate::manifest::Foreign;
+use crate::model::Object;
+use crate::model::document::Cursor;
+use crate::model::document::limits::LARGEST_OBJECT;
+use crate::project::manifest::NonManifest;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 /// The keys of a kustomization whose files are whole manifests.
 const MANIFEST_KEYS: [&str; 4] = ["resources", "bases", "components", "crds"];
 
-pub(super) fn mark_foreign(inputs: &mut [Input]) {
-    let sifted: Vec<&mut Input> =
-        inputs.iter_mut().filter(|input| input.sift && input.foreign.is_none()).collect();
-    if sifted.is_empty() {
+pub(super) fn mark_non_manifests(inputs: &mut [Input]) {
+    let candidates: Vec<&mut Input> = inputs
+        .iter_mut()
+        .filter(|input| input.skips_others && input.non_manifest.is_none())
+        .collect();
+    if candidates.is_empty() {
         return;
     }
     let here = env::current_dir().unwrap_or_default();
-    let mut parents: Vec<&Path> = sifted.iter().filter_map(|input| input.path.parent()).collect();
+    let mut parents: Vec<&Path> =
+        candidates.iter().filter_map(|input| input.path.parent()).collect();
     parents.dedup();
     let parents: Vec<PathBuf> = parents.into_iter().map(|path| resolve(&here, path)).collect();
     let folders: HashSet<&Path> = parents.iter().flat_map(|path| path.ancestors()).collect();
@@ -30,16 +33,16 @@ pub(super) fn mark_foreign(inputs: &mut [Input]) {
     if claimed.is_empty() {
         return;
     }
-    for input in sifted {
+    for input in candidates {
         let path = resolve(&here, &input.path);
-        input.foreign = path.ancestors().find_map(|holder| claimed.get(holder).copied());
+        input.non_manifest = path.ancestors().find_map(|holder| claimed.get(holder).copied());
     }
 }
 
-fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, Foreign>) {
+fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, NonManifest>) {
     if folder.join("Chart.yaml").exists() {
-        claimed.insert(folder.join("templates"), Foreign::Template);
-        claimed.insert(folder.join("values.yaml"), Foreign::ToolConfiguration);
+        claimed.insert(folder.join("templates"), NonManifest::Template);
+        claimed.insert(folder.join("values.yaml"), NonManifest::ToolConfiguration);
     }
     for file in KUSTOMIZATIONS.map(|name| folder.join(name)) {
         let Ok(bytes) = read_regular(&file, LARGEST_OBJECT) else { continue };
@@ -47,7 +50,7 @@ fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, Foreign>) {
             // A generator's file may be written as `key=path`.
             let path = Path::new(node.text().rsplit('=').next().unwrap_or_default());
             if super::has_manifest_extension(path) {
-                claimed.insert(resolve(folder, path), Foreign::KustomizeInput);
+                claimed.insert(resolve(folder, path), NonManifest::KustomizeInput);
             }
         };
         for kustomization in Object::from_manifest(&decode(&bytes)).unwrap_or_default() {
@@ -56,7 +59,7 @@ fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, Foreign>) {
                 entry.visit_descendants(&mut claim_named);
             }
         }
-        claimed.insert(file, Foreign::KustomizeInput);
+        claimed.insert(file, NonManifest::KustomizeInput);
     }
 }
 

@@ -11,12 +11,11 @@ use std::path::Path;
 use flags::Flags;
 use results::{Printer, Resource, State};
 
-use super::input::{self, Input, examine_all};
-use super::settings::{RunSettings, SettingsFlags};
+use super::input::{self, Input, check_all};
+use super::settings::SettingsFlags;
 use super::{Outcome, complain, output, tell};
-use crate::Reason;
-use crate::apply::apply;
-use crate::manifest::{Diagnostic, Severity, Status, Verdict};
+use crate::diagnostic::{Code, Reason, Severity};
+use crate::project::{Diagnostic, Status, Verdict};
 
 /// kubeconform's exit status is 1 for any failure.
 pub(super) fn run(arguments: Vec<OsString>) -> Outcome {
@@ -42,15 +41,14 @@ fn check(flags: &Flags) -> io::Result<bool> {
             .build_global()
             .map_err(io::Error::other)?;
     }
-    let given = settings_flags(flags).read()?;
+    let settings = settings_flags(flags).read()?;
     let inputs = gather(flags)?;
-    let settings = RunSettings::new(given, &inputs);
     let (mut out, mut printer) =
         (output::stdout(), Printer::new(flags, inputs.iter().any(Input::is_stdin)));
     let (mut passed, mut approximate) = (true, false);
-    examine_all(
+    check_all(
+        &input::with_index(input::project(&settings, &inputs), &inputs),
         &inputs,
-        &|_, object| apply(settings.for_object(&object), object, None, None),
         &mut |input, verdicts| {
             for resource in resources(verdicts, flags) {
                 printer.print(&mut out, &input.path.to_string_lossy(), &resource)?;
@@ -126,15 +124,10 @@ fn classify(verdict: &Verdict, flags: &Flags) -> (State, String) {
         |wanted: &dyn Fn(&Diagnostic) -> bool| verdict.diagnostics.iter().find(|it| wanted(it));
     let is_unreadable = |it: &Diagnostic| match it.severity {
         Severity::Error => verdict.status == Status::Unreadable,
-        // What kubectl loses of the text, such as a repeated key, has no field.
-        Severity::Dropped => flags.strict && it.finding.field.is_empty(),
-        _ => false,
+        _ => flags.strict && it.finding.code == Code::TEXT_LOST,
     };
-    if let Some(Diagnostic { place, finding, .. }) = find(&is_unreadable) {
-        return (
-            State::Error,
-            format!("error unmarshalling resource: line {}: {finding}", place.start.line),
-        );
+    if let Some(Diagnostic { line, finding, .. }) = find(&is_unreadable) {
+        return (State::Error, format!("error unmarshalling resource: line {line}: {finding:#}"));
     }
     let Some(object) = &verdict.identity else { return (State::Empty, String::new()) };
     let (kind, full_kind) = (&object.kind, format!("{}/{}", object.api_version, object.kind));
@@ -156,7 +149,8 @@ fn classify(verdict: &Verdict, flags: &Flags) -> (State, String) {
         }
         (_, Some(_)) => (State::Error, format!("could not find schema for {kind}")),
         (Status::Refused, None) => {
-            let errors: Vec<String> = results::errors(verdict).map(ToString::to_string).collect();
+            let errors: Vec<String> =
+                results::errors(verdict).map(|it| format!("{it:#}")).collect();
             (State::Invalid, errors.join(" - "))
         }
         (Status::Unchecked, None) => (State::Skipped, String::new()),

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::flags::{Flags, Format};
-use crate::Finding;
+use crate::diagnostic::Finding;
+use crate::diagnostic::Severity;
 use crate::hosts::cli::output::junit::{Case, Suites};
 use crate::hosts::cli::output::{inert_json, printable};
-use crate::manifest::{Identity, Severity, Verdict};
+use crate::project::{Identity, Verdict};
 
 pub(super) struct Resource {
     pub verdict: Verdict,

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::{Denied, Input, Printer, Summary, in_words, omission, printable};
-use crate::manifest::{Severity, Verdict};
+use crate::diagnostic::Severity;
+use crate::project::{Diagnostic, Verdict};
 
 pub(super) struct Github {
     pub denied: Denied,
@@ -18,11 +19,14 @@ impl Printer for Github {
                 Severity::Unchecked => continue,
                 _ => "warning",
             };
-            let (start, end) = (diagnostic.place.start, diagnostic.place.end_column - 1);
+            let Diagnostic { line, column, end_column, .. } = *diagnostic;
             let file = data(&printable(&input.name())).replace(':', "%3A").replace(',', "%2C");
-            let place =
-                format!("file={file},line={},col={},endColumn={end},", start.line, start.column);
-            let place = if input.is_stdin() { "" } else { &place };
+            let place = match input.is_stdin() || line == 0 {
+                true => String::new(),
+                false => {
+                    format!("file={file},line={line},col={column},endColumn={},", end_column - 1)
+                }
+            };
             let words = in_words(diagnostic, verdict);
             writeln!(out, "::{level} {place}title=kubeverdict::{}", data(&printable(&words)))?;
         }

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Denied, Input, Printer, Summary, inert_json};
-use crate::Finding;
-use crate::manifest::{Diagnostic, Identity, Status, Verdict};
+use crate::project::{Diagnostic, Identity, Status, Verdict};
 
 pub(super) struct Json {
     pub denied: Denied,
@@ -21,23 +20,12 @@ struct Object<'a> {
     template: Option<&'a str>,
     #[serde(flatten)]
     identity: Option<&'a Identity>,
-    status: &'static str,
+    status: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<String>,
     failed: bool,
-    findings: Vec<Placed<'a>>,
+    findings: &'a [Diagnostic],
     omitted: usize,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Placed<'a> {
-    severity: &'static str,
-    #[serde(flatten)]
-    finding: &'a Finding,
-    line: usize,
-    column: usize,
-    end_column: usize,
 }
 
 impl Printer for Json {
@@ -46,27 +34,19 @@ impl Printer for Json {
     }
 
     fn verdict(&mut self, out: &mut dyn Write, input: &Input, verdict: &Verdict) -> io::Result<()> {
-        let findings =
-            verdict.diagnostics.iter().map(|Diagnostic { severity, finding, place, .. }| Placed {
-                severity: severity.name(),
-                finding,
-                line: place.start.line,
-                column: place.start.column,
-                end_column: place.end_column,
-            });
         let object = Object {
             file: &input.name(),
             line: verdict.line,
             template: verdict.template.as_deref(),
             identity: verdict.identity.as_ref(),
-            status: verdict.status.name(),
+            status: verdict.status.to_string(),
             why: if let Status::Skipped(why) = verdict.status {
                 Some(why.to_string())
             } else {
                 None
             },
             failed: self.denied.first_failure(verdict).is_some(),
-            findings: findings.collect(),
+            findings: &verdict.diagnostics,
             omitted: verdict.omitted,
         };
         write!(

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::{Denied, Input, Printer, Summary, in_lines, printable};
 use crate::hosts::cli::tell;
-use crate::manifest::{Status, Verdict};
+use crate::project::{Status, Verdict};
 
 pub(in crate::hosts::cli) struct Suites {
     suites: Vec<Suite>,
@@ -125,8 +125,8 @@ pub(super) struct Junit {
 impl Printer for Junit {
     fn verdict(&mut self, _: &mut dyn Write, input: &Input, verdict: &Verdict) -> io::Result<()> {
         let (case, message) = match (verdict.status, self.denied.first_failure(verdict)) {
-            (Status::Unreadable, Some(first)) => (Case::Error, first.finding.to_string()),
-            (_, Some(first)) => (Case::Failure, first.finding.to_string()),
+            (Status::Unreadable, Some(first)) => (Case::Error, format!("{:#}", first.finding)),
+            (_, Some(first)) => (Case::Failure, format!("{:#}", first.finding)),
             (Status::Unchecked, _) => (Case::Skipped, "not checked".into()),
             (Status::Skipped(why), _) => (Case::Skipped, why.to_string()),
             _ => (Case::Passed, String::new()),

@@ -7,35 +7,36 @@ mod releases;
 mod sarif;
 mod summary;
 mod tap;
-mod text;
+pub(super) mod text;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 pub(super) use summary::{APPROXIMATE, Summary};
 
 use super::input::Input;
-use crate::Settings;
+use crate::diagnostic::{Code, Severity};
 pub(super) use crate::hosts::inert::{inert_json, printable};
-use crate::manifest::{Diagnostic, Identity, Severity, Status, Verdict};
+use crate::project::{Diagnostic, Identity, Status, Verdict};
+use crate::server::Settings;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputFlags {
     /// The format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
+    pub output: Format,
     #[command(flatten)]
     pub denied: Denied,
     /// In text, prints only what fails, and no summary
     #[arg(short, long)]
-    quiet: bool,
+    pub quiet: bool,
     /// In text, also lists what is accepted, unchecked or skipped
     #[arg(short, long, conflicts_with = "quiet")]
     verbose: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+pub(super) enum Format {
     Text,
     Json,
     Sarif,
@@ -67,7 +68,7 @@ impl Denied {
         }
     }
 
-    fn first_failure(self, verdict: &Verdict) -> Option<&Diagnostic> {
+    pub fn first_failure(self, verdict: &Verdict) -> Option<&Diagnostic> {
         verdict.diagnostics.iter().find(|diagnostic| self.fails(diagnostic, verdict))
     }
 }
@@ -115,18 +116,21 @@ fn subject(verdict: &Verdict) -> String {
 
 /// A diagnostic in words alone, for formats that carry its place apart.
 fn in_words(diagnostic: &Diagnostic, verdict: &Verdict) -> String {
-    let template = verdict.template.as_ref().map(|path| format!(" (from {path})"));
+    let Diagnostic { finding, .. } = diagnostic;
     let subject = verdict.identity.as_ref().map(|_| subject(verdict) + ": ");
-    format!("{}{}{}", subject.unwrap_or_default(), diagnostic.finding, template.unwrap_or_default())
+    let template = verdict.template.iter().map(|path| format!(" (from {path})"));
+    let related = finding.related.iter().map(|other| format!(" (see {other})"));
+    let notes: String = template.chain(related).collect();
+    format!("{}{finding}{notes} [{}]", subject.unwrap_or_default(), finding.code)
 }
 
 /// Each diagnostic with its place, then how many were left out.
 fn in_lines(input: &Input, verdict: &Verdict) -> Vec<String> {
     let lines = verdict.diagnostics.iter().map(|diagnostic| {
-        let (start, severity) = (diagnostic.place.start, diagnostic.severity.name());
-        let words = in_words(diagnostic, verdict);
-        printable(&format!("{}:{}:{}: {severity}: {words}", input.name(), start.line, start.column))
-            .into()
+        let Diagnostic { severity, line, column, .. } = diagnostic;
+        let place =
+            if *line == 0 { String::new() } else { format!("{}:{line}:{column}: ", input.name()) };
+        printable(&format!("{place}{severity}: {}", in_words(diagnostic, verdict))).into()
     });
     lines.chain(omission(verdict)).collect()
 }
@@ -136,7 +140,11 @@ fn omission(verdict: &Verdict) -> Option<String> {
     Some(format!("{count} more in {subject}, past the limit on findings shown"))
 }
 
-/// The first row is the heading.
+/// The first sentence of its explanation, on one line.
+pub(super) fn summary_of(code: Code) -> String {
+    code.explanation().split("\n\n").next().unwrap_or_default().trim().replace('\n', " ")
+}
+
 pub(super) fn write_table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
     let mut widths = vec![0; rows.first().map_or(0, Vec::len)];
     for row in rows {

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use super::{subject, write_table};
-use crate::Settings;
-use crate::manifest::{Severity, Status, Verdict};
+use crate::diagnostic::Severity;
+use crate::project::{Status, Verdict};
+use crate::server::Settings;
 
 pub(super) struct Table {
     targets: Vec<String>,

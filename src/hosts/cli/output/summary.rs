@@ -6,10 +6,11 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Denied, printable};
-use crate::Settings;
+use crate::diagnostic::Severity;
 use crate::hosts::cli::Outcome;
-use crate::manifest::{Diagnostic, Severity, Status, Verdict};
-use crate::wording::listed;
+use crate::model::wording::listed;
+use crate::project::{Diagnostic, Status, Verdict};
+use crate::server::Settings;
 
 pub(in crate::hosts::cli) const APPROXIMATE: &str = "some verdicts are approximate: no server of \
     that release has confirmed the rules of these kinds, so its own fields and gates are used with \

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Denied, Input, Printer, Summary, in_lines, printable, subject};
-use crate::manifest::{Status, Verdict};
+use crate::project::{Status, Verdict};
 
 pub(super) struct Tap {
     pub denied: Denied,
@@ -23,7 +23,10 @@ impl Printer for Tap {
             Status::Skipped(why) => ("ok", format!(" # SKIP {why}")),
             _ => ("ok", String::new()),
         };
-        let name = format!("{}:{} {}", printable(&input.name()), verdict.line, subject(verdict));
+        let name = match verdict.line {
+            0 => subject(verdict),
+            line => format!("{}:{line} {}", printable(&input.name()), subject(verdict)),
+        };
         // An unescaped "# TODO" in a name would excuse a failure.
         let name = name.replace('\\', "\\\\").replace('#', "\\#");
         writeln!(out, "{result} {} - {name}{directive}", self.count)?;

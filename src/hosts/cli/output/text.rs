@@ -3,15 +3,17 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 
 use super::releases::Table;
 use super::{Denied, Input, OutputFlags, Printer, Summary, omission, printable, subject};
-use crate::Settings;
-use crate::manifest::{Diagnostic, Excerpt, Severity, Status, Verdict};
+use crate::diagnostic::Severity;
+use crate::project::manifest::Excerpt;
+use crate::project::{Diagnostic, Status, Verdict};
+use crate::server::Settings;
 
-pub(super) struct Text {
+pub(in crate::hosts::cli) struct Text {
     renderer: Renderer,
     denied: Denied,
     quiet: bool,
@@ -37,8 +39,18 @@ impl Text {
         !is_optional || self.denied.fails(diagnostic, verdict)
     }
 
+    /// Each diagnostic that is shown, and then how many were left out.
+    pub fn paragraphs(&self, input: &Input, verdict: &Verdict) -> Vec<String> {
+        let (name, shown) = (input.name(), verdict.diagnostics.iter());
+        let shown = shown.filter(|it| self.is_shown(it, verdict));
+        let mut all: Vec<_> = shown.map(|it| self.render(&printable(&name), it, verdict)).collect();
+        let omission = omission(verdict).filter(|_| !all.is_empty());
+        all.extend(omission.map(|note| format!("note: {note}")));
+        all
+    }
+
     fn render(&self, path: &str, diagnostic: &Diagnostic, verdict: &Verdict) -> String {
-        let Diagnostic { severity, finding, place, excerpt } = diagnostic;
+        let Diagnostic { severity, finding, line, column, excerpt, .. } = diagnostic;
         let level = match severity {
             Severity::Error | Severity::Unchecked => Level::ERROR,
             Severity::Warning | Severity::Dropped => Level::WARNING,
@@ -46,25 +58,28 @@ impl Text {
         };
         let title = level.primary_title(printable(&finding.to_string()).into_owned());
         let label = verdict.identity.as_ref().map(|_| format!("in {}", subject(verdict)));
-        let mut shown_column = place.start.column;
+        let mut shown_column = *column;
         let group = match excerpt {
             Some(excerpt) => {
-                let (line, marked) = printable_line(excerpt);
-                shown_column = 1 + line.split_at(marked.start).0.chars().count();
+                let (text, marked) = printable_line(excerpt);
+                shown_column = 1 + text.split_at(marked.start).0.chars().count();
                 let mark = AnnotationKind::Primary.span(marked).label(label);
-                let line = Snippet::source(line).line_start(place.start.line);
-                title.element(line.path(path).annotation(mark))
+                title.element(Snippet::source(text).line_start(*line).path(path).annotation(mark))
             }
+            None if *line == 0 => Group::with_title(title),
             None => title
-                .element(Origin::path(path).line(place.start.line).char_column(place.start.column))
+                .element(Origin::path(path).line(*line).char_column(*column))
                 .elements(label.map(|label| Level::NOTE.message(label))),
         };
         let template = verdict.template.as_ref().map(|path| format!("from {}", printable(path)));
-        let notes = template.map(|note| Level::NOTE.message(note));
-        let text = self.renderer.render(&[group.elements(notes)]);
+        let related =
+            finding.related.as_ref().map(|it| format!("see {}", printable(&it.to_string())));
+        let notes = template.into_iter().chain(related).map(|note| Level::NOTE.message(note));
+        let code = Level::NOTE.with_name("code").message(finding.code.as_str());
+        let text = self.renderer.render(&[group.elements(notes).element(code)]);
         // The renderer counts columns in the line that it shows, which may have parts hidden.
-        let origin = |column| format!("{path}:{}:{column}\n", place.start.line);
-        text.replacen(&origin(shown_column), &origin(place.start.column), 1)
+        let origin = |column| format!("{path}:{line}:{column}\n");
+        text.replacen(&origin(shown_column), &origin(*column), 1)
     }
 }
 
@@ -84,16 +99,12 @@ impl Printer for Text {
         }
         let name = input.name();
         let (path, line) = (printable(&name), verdict.line);
-        let mut shown =
-            verdict.diagnostics.iter().filter(|it| self.is_shown(it, verdict)).peekable();
-        let omission = shown.peek().and_then(|_| omission(verdict));
-        shown.try_for_each(|it| writeln!(out, "{}\n", self.render(&path, it, verdict)))?;
-        omission.iter().try_for_each(|note| writeln!(out, "note: {note}\n"))?;
+        self.paragraphs(input, verdict).iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
         self.table.add(&path, verdict);
         match verdict.status {
             _ if !self.verbose => Ok(()),
             Status::Accepted | Status::Unchecked => {
-                writeln!(out, "{}: {path}:{line}: {}", verdict.status.name(), subject(verdict))
+                writeln!(out, "{}: {path}:{line}: {}", verdict.status, subject(verdict))
             }
             Status::Skipped(why) => writeln!(out, "skipped: {path}:{line}: {why}"),
             Status::Refused | Status::Unreadable | Status::Empty => Ok(()),

@@ -1,7 +1,6 @@
 //! `kubeverdict rehearse`: a snapshot and a plan in, and what happens to each object out.
 
-mod manifests;
-mod pieces;
+mod json;
 mod snapshot;
 mod text;
 
@@ -9,16 +8,17 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use manifests::Manifests;
-use serde::Serialize;
 
 use super::Outcome;
-use super::input::InputFlags;
-use super::output::{inert_json, stdout};
+use super::input::{Input, InputFlags};
+use super::output::{Format, OutputFlags, Summary, stdout};
 use super::settings::SettingsFlags;
+use crate::diagnostic::secrecy::Withheld;
 use crate::rehearse::kubelet::{ADDRESS_TYPES, Preferences};
+use crate::rehearse::manifests::{Manifests, Placed};
 use crate::rehearse::node_ranges::ClusterCidr;
-use crate::rehearse::{Plan, Rehearsal, Step};
+use crate::rehearse::{Plan, Rehearsal};
+use crate::server::Settings;
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |paths| paths.help(
@@ -48,26 +48,6 @@ pub(super) struct Rehearse {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Output")]
-struct OutputFlags {
-    /// The format
-    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
-    /// Fails on advice too
-    #[arg(long)]
-    deny_warnings: bool,
-    /// In text, prints only what fails, and no summary
-    #[arg(short, long)]
-    quiet: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
-#[derive(clap::Args)]
 #[command(next_help_heading = "Nodes")]
 struct NodeFlags {
     /// Where new Nodes get their pod CIDRs: one CIDR, or one of each IP family
@@ -91,23 +71,11 @@ struct NodeFlags {
     kubelet_port: u16,
 }
 
-#[derive(Serialize)]
-struct Json<'s> {
-    ok: bool,
-    steps: &'s [Step],
-}
-
 fn deletion(text: &str) -> Result<String, &'static str> {
     let is_whole = matches!(text.split('/').count(), 2 | 3) && !text.split('/').any(str::is_empty);
     is_whole
         .then(|| text.into())
         .ok_or("write KIND/NAME or KIND/NAMESPACE/NAME, such as Service/web")
-}
-
-impl OutputFlags {
-    fn fails(&self, step: &Step) -> bool {
-        !step.ok || self.deny_warnings && !step.advice.is_empty()
-    }
 }
 
 impl Rehearse {
@@ -118,22 +86,53 @@ impl Rehearse {
                 "a rehearsal is about one cluster; give one --kubernetes-version",
             ));
         }
-        let mut plan = self.plan()?;
-        let Manifests { objects, mut steps, withheld } = self.read_manifests()?;
+        let (mut plan, inputs) = (self.plan()?, self.inputs()?);
+        let mut pieces = Vec::new();
+        for input in inputs.iter().flatten().filter(|input| input.non_manifest.is_none()) {
+            input.pieces().try_for_each(|piece| piece.map(|piece| pieces.push((input, piece))))?;
+        }
+        let sources: Vec<_> = pieces.iter().map(|(input, piece)| input.source(piece)).collect();
+        let (mut manifests, objects) = Manifests::read(&sources);
+        // A snapshot alone is reviewed, unless the manifests were asked for by name.
+        let needs_none = inputs.is_none() || self.input.paths.is_empty() && !self.state.is_empty();
+        if objects.is_empty() && manifests.flawed.is_empty() && !needs_none {
+            return Err(io::Error::other("the input holds no objects, so nothing was rehearsed"));
+        }
         plan.manifests = objects;
         let mut rehearsal = Rehearsal::new(&settings, plan);
         for path in &self.state {
             snapshot::read(path, &settings, &mut |object| rehearsal.observe_stored(object))?;
         }
-        steps.extend(rehearsal.play());
-        steps.iter_mut().for_each(|step| manifests::conceal(step, &withheld));
+        let cluster = Input::in_memory("cluster".into(), Vec::new());
+        let steps = manifests.place(rehearsal.play()).into_iter().map(|placed| {
+            let piece = placed.source.and_then(|index| pieces.get(index));
+            (piece.map_or(&cluster, |(input, _)| input), placed)
+        });
+        let files = inputs.iter().flatten().count();
+        self.print(&steps.collect::<Vec<_>>(), files, &manifests.withheld, &settings)
+    }
 
-        let (ok, mut out) = (!steps.iter().any(|step| self.output.fails(step)), stdout());
-        match self.output.output {
-            Format::Text => text::write(&mut out, &steps, &self.output)?,
-            Format::Json => {
-                let json = manifests::concealed_json(&Json { ok, steps: &steps }, &withheld)?;
-                writeln!(out, "{}", inert_json(&json))?;
+    fn print(
+        &self,
+        steps: &[(&Input, Placed)],
+        files: usize,
+        withheld: &Withheld,
+        settings: &Settings,
+    ) -> io::Result<Outcome> {
+        let (flags, mut out) = (&self.output, stdout());
+        let ok = steps.iter().all(|(_, it)| flags.denied.first_failure(&it.verdict).is_none());
+        match flags.output {
+            Format::Text => text::write(&mut out, steps, flags, settings)?,
+            Format::Json => json::write(&mut out, ok, steps, withheld)?,
+            _ => {
+                let mut printer = flags.printer(settings);
+                let mut summary = Summary::new(settings, files, flags.denied);
+                printer.start(&mut out)?;
+                for (input, Placed { verdict, .. }) in steps {
+                    summary.count(verdict);
+                    printer.verdict(&mut out, input, verdict)?;
+                }
+                printer.finish(&mut out, &summary)?;
             }
         }
         out.flush().map(|()| if ok { Outcome::Accepted } else { Outcome::Refused })
@@ -155,7 +154,8 @@ impl Rehearse {
         })
     }
 
-    fn read_manifests(&self) -> io::Result<Manifests> {
+    /// None if no manifests are named, and none are needed.
+    fn inputs(&self) -> io::Result<Option<Vec<Input>>> {
         let is_stdin = |path: &PathBuf| path.as_os_str() == "-";
         let state_takes_stdin = self.state.iter().any(is_stdin);
         if state_takes_stdin && self.input.paths.iter().any(is_stdin) {
@@ -167,15 +167,6 @@ impl Rehearse {
             || self.drain.is_some()
             || state_takes_stdin
             || !self.state.is_empty() && io::stdin().is_terminal();
-        if self.input.paths.is_empty() && needs_none {
-            return Ok(Manifests::default());
-        }
-        let manifests = Manifests::read(&self.input.gather()?)?;
-        // A snapshot alone is reviewed, unless the manifests were asked for by name.
-        let is_review = self.input.paths.is_empty() && !self.state.is_empty();
-        if manifests.objects.is_empty() && manifests.steps.is_empty() && !is_review {
-            return Err(io::Error::other("the input holds no objects, so nothing was rehearsed"));
-        }
-        Ok(manifests)
+        (!self.input.paths.is_empty() || !needs_none).then(|| self.input.gather()).transpose()
     }
 }

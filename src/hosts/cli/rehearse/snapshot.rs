@@ -1,19 +1,17 @@
 //! Reads a snapshot piece by piece, on every core, and keeps none of its text.
 
-use std::io::{self, Read};
+use std::borrow::Cow;
+use std::io;
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::pieces::{Cutter, Piece};
-use crate::Settings;
-use crate::apply::drop_nulls;
 use crate::hosts::cli::about;
-use crate::hosts::cli::input::{self, Input};
-use crate::manifest::{self, Content};
-use crate::rehearse::{Reader, Stored};
-
-const READ_SIZE: usize = 1 << 20;
+use crate::hosts::cli::input::{self, Input, Pieces};
+use crate::project::apply::drop_nulls;
+use crate::project::manifest::split::Piece;
+use crate::rehearse::Stored;
+use crate::server::Settings;
 
 /// Calls `each` with the objects in their order. A snapshot that is broken anywhere is an error,
 /// since what is missing from it would change the answers.
@@ -22,66 +20,42 @@ pub(super) fn read(
     settings: &Settings,
     each: &mut dyn FnMut(Stored),
 ) -> io::Result<()> {
-    let (reader, mut is_empty) = (Reader::new(&settings.cluster), true);
-    if path.as_os_str() == "-" {
-        let read = read_stream(&mut io::stdin(), &reader, false, each);
-        is_empty = read.map_err(|error| about(Path::new("stdin"), error))?;
-    } else {
-        let is_folder = path.is_dir();
-        let named = || Ok(vec![Input::file(path.into(), false)]);
-        for file in if is_folder { input::all_files(path) } else { named() }? {
-            let read =
-                file.open().and_then(|mut it| read_stream(&mut it, &reader, is_folder, each));
-            is_empty &= read.map_err(|error| about(&file.path, error))?;
+    let mut is_blank = true;
+    let files = match path {
+        _ if path.as_os_str() == "-" => vec![Input::in_memory("stdin".into(), Vec::new())],
+        _ if path.is_dir() => input::all_files(path)?,
+        _ => vec![Input::file(path.into(), false)],
+    };
+    for mut file in files {
+        file.skips_others = path.is_dir();
+        let mut pieces = match file.is_stdin() {
+            true => Pieces::of_snapshot(&file.path, Box::new(io::stdin())),
+            false => {
+                let opened = file.open().map_err(|error| about(&file.path, error))?;
+                Pieces::of_snapshot(&file.path, Box::new(opened))
+            }
+        };
+        while let Some(batch) = pieces.next_batch() {
+            is_blank &= batch.iter().flatten().all(|piece| piece.text.trim().is_empty());
+            let read = batch.into_par_iter().map(|piece| objects(&file, piece?, settings));
+            for objects in read.collect::<Vec<_>>() {
+                objects?.into_iter().for_each(&mut *each);
+            }
         }
     }
-    match is_empty {
+    match is_blank {
+        // A command that failed leaves it so.
         true => Err(about(path, "is empty; for an empty cluster, leave out --state")),
         false => Ok(()),
     }
 }
 
-/// Returns whether the stream is blank, as a command that failed leaves it.
-fn read_stream(
-    stream: &mut dyn Read,
-    reader: &Reader,
-    sift: bool,
-    each: &mut dyn FnMut(Stored),
-) -> io::Result<bool> {
-    let mut is_blank = true;
-    let (mut decoder, mut cutter) = (encoding_rs::UTF_8.new_decoder(), Cutter::default());
-    let (mut bytes, mut text) = (Vec::new(), String::with_capacity(3 * READ_SIZE + 16));
-    loop {
-        bytes.clear();
-        text.clear();
-        let is_last = stream.take(READ_SIZE as u64).read_to_end(&mut bytes)? < READ_SIZE;
-        _ = decoder.decode_to_string(&bytes, &mut text, is_last);
-        is_blank &= text.trim().is_empty();
-        let pieces = cutter.feed(&text, is_last).map_err(io::Error::other)?;
-        let read: Vec<_> = pieces.par_iter().map(|piece| objects(piece, reader, sift)).collect();
-        for objects in read {
-            objects.map_err(io::Error::other)?.into_iter().for_each(&mut *each);
-        }
-        if is_last {
-            return Ok(is_blank);
-        }
-    }
-}
-
-fn objects(
-    Piece { text, first_line }: &Piece,
-    reader: &Reader,
-    sift: bool,
-) -> Result<Vec<Stored>, String> {
+fn objects(file: &Input, piece: Cow<Piece>, settings: &Settings) -> io::Result<Vec<Stored>> {
     let mut objects = Vec::new();
-    manifest::read(text, &mut |entry| match entry.content {
-        _ if objects.last().is_some_and(Result::is_err) => {}
-        _ if sift && entry.foreign(text).is_some() => {}
-        Content::Object(object) => {
-            drop_nulls(&object);
-            objects.push(reader.read(object).map_err(|error| error.to_string()));
-        }
-        _ => objects.extend(entry.problem(text, *first_line).map(Err)),
+    let reading = file.source(&piece).each_object(&mut |object, _| {
+        drop_nulls(&object);
+        objects.push(Stored::new(settings, object).map_err(|error| about(&file.path, error)));
     });
+    objects.extend(reading.problem.map(|problem| Err(about(&file.path, problem))));
     objects.into_iter().collect()
 }

@@ -1,0 +1,20 @@
+//! What could not be checked, and so is not known to be valid.
+
+codes! {
+    /// There are no rules for this kind.
+    ///
+    /// Give its CustomResourceDefinition among the checked files, with `--crds`, or in the
+    /// settings. `--deny-unchecked` fails on it.
+    UNCHECKED_KIND = "unchecked/kind";
+
+    /// A rule that the server has could not be applied.
+    ///
+    /// The message says why. Unless another rule refuses it, the object counts as unchecked.
+    UNCHECKED_RULE = "unchecked/rule";
+
+    /// The request needs more work than the policy spends on one.
+    ///
+    /// policy-server refuses a request that takes too long, so the policy stops first and admits
+    /// it. The command line has no such limit.
+    UNCHECKED_TOO_MUCH_WORK = "unchecked/too-much-work";
+}

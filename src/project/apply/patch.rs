@@ -1,0 +1,74 @@
+//! Where client-side apply goes wrong, because its patch names a list's items by one key alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::merge::Group;
+use super::repeats::identity;
+use crate::diagnostic::{Check, Code};
+use crate::model::document::{Cursor, Raw};
+use crate::model::wording::quoted;
+
+const WAY_OUT: &str = "use kubectl replace, or kubectl apply --server-side if another key differs";
+
+/// Returns the indexes of the items of `list` that the patch would lose.
+pub(super) fn review(
+    list: Cursor,
+    key: &str,
+    groups: &BTreeMap<String, Group>,
+    check: &mut Check,
+) -> BTreeSet<Option<usize>> {
+    let mut lost = BTreeSet::new();
+    if groups.values().all(|group| group.live.is_empty()) {
+        return lost;
+    }
+    // A server does not store an empty name.
+    let lacks_key = |item: &Cursor| item.child(key).is_none_or(|key| key.raw() == Raw::Text(""));
+    if groups.values().flat_map(|group| group.new.iter().chain(&group.live)).any(lacks_key) {
+        let message = format_args!(
+            "kubectl apply cannot change an object in which an item of this list has, or had, no \
+             {key}; use kubectl replace"
+        );
+        check.invalid(Code::FIELD_INVALID, list, message);
+    } else if !is_in_order(list, key, groups) {
+        let message = format_args!(
+            "kubectl apply cannot order its patch, since items with the same {key} stand apart; \
+             remove one of them"
+        );
+        check.invalid(Code::FIELD_INVALID, list, message);
+    }
+    for group in groups.values().filter(|group| group.new.len().max(group.old.len()) > 1) {
+        let removes_all = group.new.len() < group.old.len();
+        if let Some(&last) = group.new.last().filter(|_| removes_all || changed(group) > 0) {
+            let effect = if removes_all { "removes all of them" } else { "mixes them up" };
+            let message = format_args!(
+                "kubectl apply tells items apart by {} alone, and several have had this one, so \
+                 it {effect}; {WAY_OUT}",
+                quoted(key)
+            );
+            check.advise(Code::FIELD_INVALID, last, message);
+        }
+        lost.extend(group.new.iter().filter(|_| removes_all).map(|item| item.list_index()));
+    }
+    lost
+}
+
+/// How many of the group's items the patch holds. kubectl pairs them from the last one back.
+fn changed(group: &Group) -> usize {
+    let json = |item: &Cursor| serde_json::to_value(item).ok();
+    let pairs = group.new.iter().rev().zip(group.old.iter().rev());
+    group.new.len() - pairs.filter(|(new, old)| json(new) == json(old)).count()
+}
+
+/// The patch holds a group's items together, where the first one stands. The server refuses it
+/// unless it finds them in that order in the list.
+fn is_in_order(list: Cursor, key: &str, groups: &BTreeMap<String, Group>) -> bool {
+    if groups.values().all(|group| group.new.len() < 2) {
+        return true;
+    }
+    let order: Vec<String> = list.children().map(|item| identity(item, &[key])).collect();
+    let (mut seen, mut rest) = (BTreeSet::new(), order.iter());
+    let firsts = order.iter().filter(|&name| seen.insert(name));
+    let mut patch =
+        firsts.flat_map(|name| std::iter::repeat_n(name, groups.get(name).map_or(0, changed)));
+    patch.all(|name| rest.any(|next| next == name))
+}

@@ -1,0 +1,120 @@
+//! What is kept of one source for the index.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::glance::{self, Glance};
+use crate::model::{DEFAULT_NAMESPACE, Object};
+use crate::project::apply::drop_nulls;
+use crate::project::source::Reading;
+use crate::project::{NonManifest, Source, manifest};
+use crate::server::OtherObject;
+
+/// What most objects make the plugins ask for. Any other kind is looked for once it is asked for.
+pub(super) const USUAL_KINDS: [&str; 14] = [
+    "IngressClass",
+    "LimitRange",
+    "MutatingAdmissionPolicy",
+    "MutatingAdmissionPolicyBinding",
+    "MutatingWebhookConfiguration",
+    "Namespace",
+    "PriorityClass",
+    "ResourceQuota",
+    "RuntimeClass",
+    "ServiceAccount",
+    "StorageClass",
+    "ValidatingAdmissionPolicy",
+    "ValidatingAdmissionPolicyBinding",
+    "ValidatingWebhookConfiguration",
+];
+
+pub(crate) struct Notes {
+    pub(super) path: Arc<Path>,
+    pub(super) kept: Vec<Entry>,
+    /// One for each object, kept or not.
+    pub(super) identities: Vec<Identity>,
+    /// Each kind, and the namespaces in which it occurs.
+    pub(super) collections: BTreeSet<(String, String)>,
+    pub reading: Reading,
+}
+
+pub(super) struct Entry {
+    pub object: OtherObject,
+    pub path: Arc<Path>,
+    pub line: usize,
+    /// It needs a namespace and names none.
+    pub is_homeless: bool,
+}
+
+/// A digest of an object's kind, namespace and name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Identity {
+    digest: u64,
+    pub is_namespace: bool,
+}
+
+impl Notes {
+    /// Of a manifest. `namespace` is for the objects that name none.
+    pub fn of_manifest(source: Source, namespace: &str) -> Self {
+        Self::keeping(&USUAL_KINDS, source, namespace)
+    }
+
+    /// Of an export, which is parsed whole, since what is missing from it would change the answers.
+    pub fn of_export(source: Source) -> Self {
+        let mut notes = Self::empty(source);
+        notes.reading = source.each_object(&mut |object, line| {
+            notes.collections.insert((object.kind().into(), object.namespace().into()));
+            if USUAL_KINDS.contains(&object.kind()) {
+                notes.keep(&object, line, DEFAULT_NAMESPACE);
+            }
+        });
+        notes
+    }
+
+    pub(super) fn keeping(kinds: &[&str], source: Source, namespace: &str) -> Self {
+        let mut notes = Self::empty(source);
+        for (lines, text) in manifest::documents(source.text) {
+            match glance::at(text).filter(|glance| !kinds.contains(&glance.kind)) {
+                Some(glance) => notes.identities.push(Identity::of(&glance, namespace)),
+                None => {
+                    let document = Source { text, first_line: source.first_line + lines, ..source };
+                    document.each_object(&mut |object, line| {
+                        let (kind, name) = (object.kind(), object.name());
+                        if name.is_empty() || NonManifest::of_object(&object).is_some() {
+                            return;
+                        }
+                        let glance = Glance { kind, namespace: object.namespace(), name };
+                        notes.identities.push(Identity::of(&glance, namespace));
+                        if kinds.contains(&kind) {
+                            notes.keep(&object, line, namespace);
+                        }
+                    });
+                }
+            }
+        }
+        notes
+    }
+
+    fn empty(source: Source) -> Self {
+        let (kept, identities, collections, reading) = Default::default();
+        Self { path: source.short_path().into(), kept, identities, collections, reading }
+    }
+
+    fn keep(&mut self, object: &Object, line: usize, namespace: &str) {
+        drop_nulls(object);
+        let other = OtherObject::placed(object, namespace, Some((self.path.clone(), line)));
+        let is_homeless =
+            object.namespace() != other.key().namespace && object.namespace().is_empty();
+        self.kept.push(Entry { object: other, path: self.path.clone(), line, is_homeless });
+    }
+}
+
+impl Identity {
+    fn of(&Glance { kind, namespace, name }: &Glance, otherwise: &str) -> Self {
+        let mut digest = DefaultHasher::new();
+        (kind, if namespace.is_empty() { otherwise } else { namespace }, name).hash(&mut digest);
+        Self { digest: digest.finish(), is_namespace: kind == "Namespace" }
+    }
+}

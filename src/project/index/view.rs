@@ -1,0 +1,130 @@
+//! The cluster as one object of a project finds it.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::notes::Entry;
+use super::{Index, State};
+use crate::model::{Key, Object};
+use crate::project::{Apply, Project};
+use crate::server::{Collection, Lookup, Objects, OtherObject};
+
+/// Each object that asks looks at each candidate. Past this many, the answer is unknown.
+const MOST_CANDIDATES: usize = 2000;
+const BUILT_IN_NAMESPACES: [&str; 4] = ["default", "kube-node-lease", "kube-public", "kube-system"];
+
+pub(in crate::project) struct View<'v, 'a> {
+    project: &'v Project<'a>,
+    index: &'v Index<'a>,
+    path: &'v Path,
+    line: usize,
+    /// It is not among its own others.
+    asker: Key,
+    /// The Namespace that it needs, if that is applied only after it.
+    pub comes_later: Cell<Option<OtherObject>>,
+}
+
+#[derive(Default)]
+struct Found {
+    objects: Vec<OtherObject>,
+    /// Whether there may be others, which cannot be told apart or are too many.
+    has_doubts: bool,
+}
+
+impl<'v, 'a> View<'v, 'a> {
+    pub fn new(project: &'v Project<'a>, path: &'v Path, line: usize, asker: &Object) -> Self {
+        let (index, asker) = (project.index(), Key::of(asker, project.namespace()));
+        Self { project, index, path, line, asker, comes_later: Cell::default() }
+    }
+
+    fn state(&self) -> Option<&State<'a>> {
+        self.project.state.as_ref()
+    }
+
+    /// A manifest stands above the export's object of the same name.
+    fn find(&self, of: Collection, name: Option<&str>) -> Found {
+        let is_other = |entry: &&Entry| entry.object.is_in(of) && *entry.object.key() != self.asker;
+        let mut exported = self.state().map_or_else(Vec::new, |state| {
+            let read =
+                |all: &[Entry]| all.iter().filter(is_other).map(|it| it.object.clone()).collect();
+            state.shelves.find(of, name, read)
+        });
+        self.index.shelves.find(of, name, |all| {
+            if all.is_empty() || all.len().max(exported.len()) > MOST_CANDIDATES {
+                let has_doubts = all.len().max(exported.len()) > MOST_CANDIDATES;
+                return Found {
+                    objects: if has_doubts { Vec::new() } else { exported },
+                    has_doubts,
+                };
+            }
+            let candidates = all.iter().filter(is_other).filter(|it| self.may_share_namespace(it));
+            let mut met = self.index.environments.meet(self.path, candidates);
+            if of == Collection::NAMESPACES && exported.is_empty() {
+                met.certain.retain(|namespace| self.is_in_time(namespace));
+            }
+            exported.retain(|other| {
+                let own = met.certain.binary_search_by_key(&other.name(), |it| it.object.name());
+                own.is_err() && met.doubtful.binary_search(&other.name()).is_err()
+            });
+            let objects = met.certain.iter().map(|it| it.object.clone()).chain(exported).collect();
+            Found { objects, has_doubts: !met.doubtful.is_empty() }
+        })
+    }
+
+    /// Two folders whose objects name no namespace are mostly each given their own.
+    fn may_share_namespace(&self, other: &Entry) -> bool {
+        !other.is_homeless
+            || self.project.is_complete
+            || self.project.namespace.is_some()
+            || other.path.parent().is_some_and(|folder| self.path.starts_with(folder))
+    }
+
+    /// kubectl sends objects in their order. Other tools send Namespaces first.
+    fn is_in_time(&self, namespace: &Entry) -> bool {
+        let turn = |path, line| (self.index.turns.get(path), line);
+        let is_late = self.project.apply == Some(Apply::Client)
+            && self.covers(Collection::NAMESPACES)
+            && turn(&*namespace.path, namespace.line) > turn(self.path, self.line)
+            && !BUILT_IN_NAMESPACES.contains(&namespace.object.name())
+            && !self.project.earlier.has(namespace.object.key());
+        if is_late {
+            self.comes_later.set(Some(namespace.object.clone()));
+        }
+        !is_late
+    }
+
+    fn covers(&self, of: Collection) -> bool {
+        self.project.is_complete || self.state().is_some_and(|state| state.covers(of))
+    }
+}
+
+impl Objects for View<'_, '_> {
+    fn list(&self, of: Collection<'_>) -> Vec<OtherObject> {
+        self.find(of, None).objects
+    }
+
+    fn is_complete(&self, of: Collection<'_>) -> bool {
+        self.covers(of) && !self.find(of, None).has_doubts
+    }
+
+    fn get(&self, of: Collection<'_>, name: &str) -> Lookup<OtherObject> {
+        let Found { mut objects, has_doubts } = self.find(of, Some(name));
+        match (objects.pop(), of.kind, name) {
+            (Some(found), ..) => Lookup::Found(found),
+            _ if has_doubts || !self.covers(of) => Lookup::Unknown,
+            (_, "Namespace", _) if BUILT_IN_NAMESPACES.contains(&name) => {
+                let plain = format!(
+                    r#"{{"apiVersion":"v1","kind":"Namespace","metadata":{{"name":"{name}"}}}}"#
+                );
+                let plain = Object::from_json(&plain).ok().filter(|_| self.project.is_complete);
+                plain.map_or(Lookup::Unknown, |plain| Lookup::Found(OtherObject::new(&plain)))
+            }
+            // What a cluster's own controllers make.
+            (_, "ServiceAccount", "default") | (_, "ConfigMap", "kube-root-ca.crt") => {
+                Lookup::Unknown
+            }
+            _ if of.namespace == "kube-system" && self.project.is_complete => Lookup::Unknown,
+            _ => Lookup::Absent,
+        }
+    }
+}

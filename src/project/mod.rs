@@ -1,0 +1,215 @@
+//! Many objects together, from their text to findings that are placed in it.
+
+pub(crate) mod apply;
+mod earlier;
+mod index;
+pub(crate) mod manifest;
+mod source;
+mod verdict;
+
+use std::sync::{Arc, OnceLock};
+
+pub use apply::Apply;
+pub(crate) use earlier::Earlier;
+use index::{Index, View};
+pub(crate) use index::{Notes, State};
+pub use manifest::NonManifest;
+pub(crate) use source::EachSource;
+pub use source::Source;
+pub use verdict::{Diagnostic, Identity, Status, Verdict};
+
+use crate::diagnostic::{Code, Report};
+use crate::model::document::Raw;
+use crate::model::schema::{Resource, group_of};
+use crate::model::{DEFAULT_NAMESPACE, Error, Object};
+use crate::server::{Context, Settings};
+
+/// Manifests that are deployed together. Threads may share it, and check one source each.
+///
+/// ```
+/// use kubeverdict::{Project, Settings, Source, Status};
+///
+/// let text = "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports:\n  - port: 0\n";
+/// let (settings, sources) = (Settings::default(), [Source::new("web.yaml", text)]);
+/// let verdicts = Project::new(&settings, &sources).check(sources[0]);
+/// assert_eq!(verdicts[0].status, Status::Refused);
+/// let first = &verdicts[0].diagnostics[0];
+/// assert_eq!((first.finding.field.as_str(), first.line), ("spec.ports[0].port", 6));
+/// ```
+pub struct Project<'a> {
+    given: &'a Settings,
+    /// With the definitions among the sources, which are looked for once a custom resource appears.
+    completed: OnceLock<Settings>,
+    each_source: Arc<EachSource<'a>>,
+    index: OnceLock<Index<'a>>,
+    state: Option<State<'a>>,
+    is_complete: bool,
+    namespace: Option<String>,
+    earlier: Earlier,
+    apply: Option<Apply>,
+    keeps_objects: bool,
+}
+
+impl<'a> Project<'a> {
+    /// CustomResourceDefinitions in any of the `sources` define their kinds for all of them.
+    pub fn new(settings: &'a Settings, sources: &'a [Source<'a>]) -> Self {
+        Self::reading(settings, each_of(sources))
+    }
+
+    pub(crate) fn reading(given: &'a Settings, each_source: Arc<EachSource<'a>>) -> Self {
+        let (completed, index, state, is_complete, namespace, earlier, apply, keeps_objects) =
+            Default::default();
+        Self {
+            given,
+            completed,
+            each_source,
+            index,
+            state,
+            is_complete,
+            namespace,
+            earlier,
+            apply,
+            keeps_objects,
+        }
+    }
+
+    /// For the objects that name none. Call it before [`after`](Self::after).
+    #[must_use]
+    pub fn in_namespace(self, namespace: &str) -> Self {
+        Self { namespace: Some(namespace.into()), ..self }
+    }
+
+    /// The sources are all that the cluster holds, apart from what every cluster has.
+    #[must_use]
+    pub fn complete(self) -> Self {
+        Self { is_complete: true, ..self }
+    }
+
+    /// Adds an export of the cluster. Of the kinds and namespaces that it covers, what it lacks is absent.
+    ///
+    /// # Errors
+    /// If a document does not parse.
+    pub fn beside(self, export: &'a [Source<'a>]) -> Result<Self, Error> {
+        let read = |&source: &Source| {
+            let mut notes = Notes::of_export(source);
+            notes.reading.problem.take().map_or(Ok(notes), |problem| Err(source.error(&problem)))
+        };
+        let notes = export.iter().map(read).collect::<Result<_, _>>()?;
+        Ok(self.with_state(State::new(notes, each_of(export))))
+    }
+
+    pub(crate) fn with_state(self, state: State<'a>) -> Self {
+        Self { state: Some(state), ..self }
+    }
+
+    /// For a host that has read the sources' notes itself, on several cores.
+    pub(crate) fn with_notes(self, notes: Vec<Notes>) -> Self {
+        let index = Index::new(notes, self.each_source.clone(), self.namespace());
+        Self { index: index.into(), ..self }
+    }
+
+    /// Without this, the objects may as well be sent by Helm or `kubectl create`, so what only
+    /// `kubectl apply` refuses is advice.
+    #[must_use]
+    pub fn sent_by(self, apply: Apply) -> Self {
+        Self { apply: Some(apply), ..self }
+    }
+
+    /// Judges each object that `earlier` has too as a change of that one, by `kubectl apply`.
+    ///
+    /// # Errors
+    /// If a document does not parse, since what it held would pass as new.
+    pub fn after(self, earlier: &[Source<'_>]) -> Result<Self, Error> {
+        let mut forms = Earlier::new(self.namespace());
+        for &source in earlier {
+            if let Some(problem) = forms.add(source).problem {
+                return Err(source.error(&problem));
+            }
+        }
+        Ok(self.changing(forms))
+    }
+
+    pub(crate) fn changing(self, earlier: Earlier) -> Self {
+        Self { earlier, apply: self.apply.or(Some(Apply::Client)), ..self }
+    }
+
+    /// Fills in [`Verdict::sent`] and [`Verdict::stored`], which hold the values of Secrets.
+    #[must_use]
+    pub fn keeping_objects(self) -> Self {
+        Self { keeps_objects: true, ..self }
+    }
+
+    /// A verdict on each object of `source`, and on each document that gives none.
+    pub fn check(&self, source: Source<'_>) -> Vec<Verdict> {
+        manifest::examine(source, &mut |object, verdict| self.judge(source, object, verdict))
+    }
+
+    fn judge(&self, source: Source, object: Object, verdict: &mut Verdict) -> Report {
+        let others = View::new(self, source.short_path(), verdict.line, &object);
+        let context = Context::new(self.settings_for(&object)).among(&others);
+        let earlier = self.earlier.find(source.path, &object);
+        let sent = self.keeps_objects.then(|| Box::new(object.clone()));
+        verdict.is_update = earlier.is_some();
+        let before = earlier.as_ref().map(apply::Before::Written);
+        self.namespace.as_deref().inspect(|namespace| default_namespace(&object, namespace));
+        let mut review = apply::apply(context, object, before, self.apply);
+        if let Some(namespace) = others.comes_later.take() {
+            for error in
+                review.report.errors.iter_mut().filter(|it| it.code == Code::NAMESPACE_MISSING)
+            {
+                error.message +=
+                    " (kubectl applies objects in their order; put the Namespace first)";
+                error.related = Some(Box::new(namespace.related()));
+            }
+        }
+        if let Some(sent) = sent.filter(|_| review.report.allowed && review.report.checked) {
+            (verdict.sent, verdict.stored) = (Some(sent), review.stored().map(Box::new));
+        }
+        review.report
+    }
+
+    pub(crate) fn namespace(&self) -> &str {
+        self.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE)
+    }
+
+    fn index(&self) -> &Index<'a> {
+        self.index.get_or_init(|| {
+            let mut notes = Vec::new();
+            (self.each_source)(&mut |source| {
+                notes.push(Notes::of_manifest(source, self.namespace()))
+            });
+            Index::new(notes, self.each_source.clone(), self.namespace())
+        })
+    }
+
+    fn settings_for(&self, object: &Object) -> &Settings {
+        let api_version = object.api_version();
+        if !group_of(api_version).contains('.')
+            || Resource::find(api_version, object.kind()).is_some()
+        {
+            return self.given;
+        }
+        self.completed.get_or_init(|| {
+            let mut settings = self.given.clone();
+            (self.each_source)(&mut |source| {
+                if source.text.contains("CustomResourceDefinition") {
+                    source.each_object(&mut |object, _| _ = settings.define(&object));
+                }
+            });
+            settings
+        })
+    }
+}
+
+fn each_of<'a>(sources: &'a [Source<'a>]) -> Arc<EachSource<'a>> {
+    Arc::new(|visit| sources.iter().copied().for_each(visit))
+}
+
+/// The server takes it away again from a kind that has none.
+fn default_namespace(object: &Object, namespace: &str) {
+    let metadata = object.0.root().child("metadata").filter(|metadata| metadata.raw() == Raw::Map);
+    let field = metadata.map(|metadata| metadata.entry_of("namespace"));
+    if let Some(field) = field.filter(|field| !field.is_present() || field.raw() == Raw::Text("")) {
+        field.set_raw(Raw::Text(namespace));
+    }
+}

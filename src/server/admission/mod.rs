@@ -1,0 +1,99 @@
+//! The admission plugins. They run only where the cluster's other objects can be asked for.
+
+mod attempt;
+mod namespace_lifecycle;
+
+pub(crate) use attempt::Attempt;
+
+use crate::diagnostic::Check;
+use crate::model::cluster::Releases;
+
+/// The plugins, in the server's order. All mutate, then the server validates, then all validate.
+pub(super) const PLUGINS: &[Plugin] = &[
+    namespace_lifecycle::PLUGIN,
+    // LimitRanger
+    // ServiceAccount
+    // TaintNodesByCondition
+    // PodSecurity
+    // Priority
+    // DefaultTolerationSeconds
+    // DefaultStorageClass
+    // StorageObjectInUseProtection
+    // PersistentVolumeClaimResize
+    // RuntimeClass
+    // CertificateSubjectRestriction
+    // DefaultIngressClass
+    // PodTopologyLabels
+    // MutatingAdmissionPolicy
+    // ValidatingAdmissionPolicy
+    // ResourceQuota
+];
+
+/// Their names alone, so that reading the settings does not link their code.
+pub(super) const NAMES: [&str; PLUGINS.len()] = {
+    let mut names = [""; PLUGINS.len()];
+    let (mut slots, mut rest) = (names.as_mut_slice(), PLUGINS);
+    while let ([name, others @ ..], [plugin, later @ ..]) = (slots, rest) {
+        (*name, slots, rest) = (plugin.name, others, later);
+    }
+    names
+};
+
+type Step = fn(&Attempt, &mut Check);
+
+pub(super) struct Plugin {
+    /// The server's name for it.
+    name: &'static str,
+    /// The releases that run it unless they are told otherwise.
+    on_by_default: Releases,
+    mutate: Step,
+    validate: Step,
+    /// For an attempt at a workload: whether the plugin might refuse or change its Pods in a way
+    /// that matters. Where none does, no Pod is built.
+    may_refuse_pods: fn(&Attempt) -> bool,
+}
+
+impl Plugin {
+    /// One that is always on, and does nothing.
+    const fn named(name: &'static str) -> Self {
+        let on_by_default = Releases::since(18);
+        Self {
+            name,
+            on_by_default,
+            mutate: |_, _| {},
+            validate: |_, _| {},
+            may_refuse_pods: |_| false,
+        }
+    }
+}
+
+impl Attempt<'_> {
+    pub(super) fn mutate(&self, check: &mut Check) {
+        self.run(|plugin| plugin.mutate, check);
+    }
+
+    pub(super) fn validate(&self, check: &mut Check) {
+        self.run(|plugin| plugin.validate, check);
+    }
+
+    pub(super) fn may_refuse_pods(&self) -> bool {
+        self.plugins().any(|plugin| (plugin.may_refuse_pods)(self))
+    }
+
+    fn plugins(&self) -> impl Iterator<Item = &'static Plugin> {
+        let cluster = self.server.cluster;
+        self.server.plugins.iter().filter(|plugin| {
+            let chosen = cluster.admission_plugins.get(plugin.name).copied();
+            chosen.unwrap_or(plugin.on_by_default.contains(cluster.release))
+        })
+    }
+
+    /// The first plugin that refuses ends the request.
+    fn run(&self, step: fn(&Plugin) -> Step, check: &mut Check) {
+        for plugin in self.plugins() {
+            if !check.has_errors() {
+                check.by_plugin(plugin.name, &|check| step(plugin)(self, check));
+            }
+        }
+    }
+}
