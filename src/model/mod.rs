@@ -1,6 +1,7 @@
 //! What every layer speaks of: documents, the schema table and its views, formats, releases and gates.
 
 pub(crate) mod cluster;
+pub(crate) mod collect;
 pub(crate) mod document;
 pub(crate) mod error;
 pub(crate) mod formats;

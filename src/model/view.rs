@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+use crate::model::collect::CollectMap;
 use crate::model::document::{Children, Cursor, Raw};
 use crate::model::formats::quantity::Amount;
 use crate::model::formats::{bytes, time};
@@ -260,6 +261,6 @@ impl<'a, T> At<'a, Map<T>> {
     }
 
     pub fn by_key(self) -> BTreeMap<&'a str, At<'a, T>> {
-        self.iter().map(|entry| (entry.entry_key(), entry)).collect()
+        self.iter().map(|entry| (entry.entry_key(), entry)).collect_map()
     }
 }

@@ -75,7 +75,8 @@ fn defaulting_twice_equals_once() {
             let mut check = Check::new(&settings.cluster);
             let (object, stages) = decoded(json, &mut check)?;
             stages.defaults(object.0.root(), &mut check);
-            serde_json::to_value(object.0.root()).ok()
+            // A definition's nested schemas are decoded only here.
+            serde_json::to_value(object.0.root()).ok().filter(|_| !check.has_errors())
         };
         // An object that was converted to another version no longer decodes as its own.
         let once = defaulted(&request["object"]);

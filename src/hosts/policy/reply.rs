@@ -99,11 +99,13 @@ fn line(finding: &Finding) -> String {
 /// All but the errors, most useful first. The server's own warnings come last, since the server
 /// that called the policy has mostly sent them already.
 fn notes(report: &Report) -> Vec<String> {
-    let (mut faults, warnings): (Vec<_>, Vec<_>) = report
+    let (faults, warnings): (Vec<_>, Vec<_>) = report
         .warnings
         .iter()
         .partition(|warning| warning.reason.is_some() || warning.code.is_unchecked());
-    faults.sort_by_key(|fault| !fault.code.is_unchecked());
+    let (mut faults, others): (Vec<_>, Vec<_>) =
+        faults.into_iter().partition(|fault| fault.code.is_unchecked());
+    faults.extend(others);
     // Under `droppedFields: reject` a dropped field is a fault too.
     let refused: BTreeSet<&str> =
         report.errors.iter().chain(faults.iter().copied()).map(|fault| &*fault.field).collect();

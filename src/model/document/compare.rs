@@ -1,9 +1,8 @@
 //! Semantic equality: `1` equals `1000m`, and a missing list equals an empty one.
 
-use std::collections::BTreeMap;
-
 use super::tree::Value;
 use super::{Cursor, Raw};
+use crate::model::collect::CollectMap;
 use crate::model::formats::quantity::Amount;
 use crate::model::formats::{bytes, time};
 use crate::model::schema::{FieldId, Item};
@@ -55,8 +54,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn first_entry_difference(self, other: Cursor, ignored: &[FieldId]) -> Option<Cursor<'a>> {
-        let mut others: BTreeMap<&str, Cursor> =
-            other.children().map(|entry| (entry.entry_key(), entry)).collect();
+        let mut others = other.children().map(|entry| (entry.entry_key(), entry)).collect_map();
         let changed = self.children().find_map(|entry| match others.remove(entry.entry_key()) {
             Some(counterpart) => entry.first_difference(counterpart, ignored),
             None => Some(entry),

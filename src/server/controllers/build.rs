@@ -3,8 +3,6 @@
 //! Each is a detached copy of its template, so its fields have the paths and spans of the
 //! workload's own. The workload must be valid, with its defaults.
 
-use std::collections::BTreeMap;
-
 use api::apps_v1::{Deployment, StatefulSet};
 use api::batch_v1::CronJob;
 use api::core_v1::{PersistentVolumeClaim, Pod, PodTemplateSpec};
@@ -91,10 +89,9 @@ fn give_identity(pod: At<Pod>, set: At<StatefulSet>) {
 
     // The controller lists the claims' volumes first. Here the template's own keep their indexes.
     let claims = set.spec().volume_claim_templates().iter();
-    let claims: BTreeMap<_, _> =
-        claims.map(|claim| (claim.metadata().name().get(), claim)).collect();
+    let claims = claims.map(|claim| (claim.metadata().name().get(), claim)).collect_map();
     let volumes = pod.spec().volumes();
-    let own: BTreeMap<_, _> = volumes.iter().map(|volume| (volume.name().get(), volume)).collect();
+    let own = volumes.iter().map(|volume| (volume.name().get(), volume)).collect_map();
     for (name, template) in claims {
         let volume = own.get(name).copied().unwrap_or_else(|| volumes.push());
         mount_claim(volume, template, &claim_name(set, template));

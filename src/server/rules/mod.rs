@@ -30,6 +30,7 @@ pub(crate) mod prelude {
     pub(crate) use crate::diagnostic::Reason;
     pub(crate) use crate::diagnostic::{Check, Code, Seen};
     pub(crate) use crate::model::cluster::{Gate, Releases};
+    pub(crate) use crate::model::collect::CollectMap;
     pub(crate) use crate::model::document::Cursor;
     pub(crate) use crate::model::formats::names;
     pub(crate) use crate::model::generated::views as api;

@@ -17,7 +17,8 @@ pub(super) fn combine(mut answers: Vec<Answer>) -> Report {
     let errors = merge(&mut answers, |report| &mut report.errors);
     let mut warnings = merge(&mut answers, |report| &mut report.warnings);
     // Only the first are shown.
-    warnings.sort_by_key(|warning| !warning.code.is_unchecked());
+    let others: Vec<_> = warnings.extract_if(.., |warning| !warning.code.is_unchecked()).collect();
+    warnings.extend(others);
     let dropped = merge(&mut answers, |report| &mut report.dropped);
     let advice = merge(&mut answers, |report| &mut report.advice);
     // One refusal is a verdict, whatever the other targets could check.

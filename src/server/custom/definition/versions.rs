@@ -1,6 +1,6 @@
 //! A definition's versions, with their subresources, columns and selectable fields.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use api::apiextensions_v1::{
     CustomResourceColumnDefinition, CustomResourceDefinition, CustomResourceDefinitionVersion,
@@ -39,8 +39,8 @@ pub(super) fn validate(
     stored_versions(definition, check);
     let old_versions = old.map(|old| old.spec().versions());
     let leniency = Leniency::after(old_versions, check);
-    let by_name: BTreeMap<&str, Version> =
-        old_versions.into_iter().flatten().map(|old| (old.name().get(), old)).collect();
+    let by_name =
+        old_versions.into_iter().flatten().map(|old| (old.name().get(), old)).collect_map();
     let counterpart = |version: Version| by_name.get(version.name().get()).copied();
     let any_has_status = versions.iter().any(|version| version.subresources().status().is_set());
     let shares_schema = is_shared(versions, |version| *version.schema());
@@ -149,7 +149,7 @@ fn stored_versions(definition: At<CustomResourceDefinition>, check: &mut Check) 
             .reported_at(stored);
     }
     let names: BTreeSet<&str> = versions.iter().map(|version| version.name().get()).collect();
-    let last_of_each: BTreeMap<&str, Cursor> = stored.iter().map(|it| (it.get(), *it)).collect();
+    let last_of_each = stored.iter().map(|it| (it.get(), *it)).collect_map();
     for (name, gone) in last_of_each.into_iter().filter(|(name, _)| !names.contains(name)) {
         let message = format_args!(
             "objects may still be stored as {}; keep that version until they are migrated and it is removed from status.storedVersions",

@@ -1,7 +1,5 @@
 //! CSINode.
 
-use std::collections::BTreeMap;
-
 use api::storage_v1::{CSINode, CSINodeDriver};
 
 use super::csi;
@@ -43,7 +41,7 @@ fn driver(driver: At<CSINodeDriver>, check: &mut Check) {
 fn update(drivers: At<List<CSINodeDriver>>, old: At<List<CSINodeDriver>>, check: &mut Check) {
     const PATH_IS_THE_TYPE: Releases = Releases::before(33);
     const COUNT: &[FieldId] = &[CSINodeDriver::ALLOCATABLE];
-    let stored: BTreeMap<_, _> = old.iter().map(|driver| (driver.name().get(), driver)).collect();
+    let stored = old.iter().map(|driver| (driver.name().get(), driver)).collect_map();
     let free = if check.enabled(Gate::MutableCSINodeAllocatableCount) { COUNT } else { &[] };
     let path = if check.release_in(PATH_IS_THE_TYPE) { "CSINodeDriver" } else { "spec.drivers" };
     for driver in drivers {

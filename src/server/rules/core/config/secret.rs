@@ -64,7 +64,7 @@ fn merged_data(secret: At<'_, Secret>) -> Data<'_> {
     let encoded = secret.data().iter().map(|entry| Value { at: *entry, bytes: entry.get() });
     let plain =
         secret.string_data().iter().map(|entry| Value { at: *entry, bytes: entry.get().into() });
-    encoded.chain(plain).map(|value| (value.at.entry_key(), value)).collect()
+    encoded.chain(plain).map(|value| (value.at.entry_key(), value)).collect_map()
 }
 
 fn needs_of_type(secret: At<Secret>, data: &Data, check: &mut Check) {

@@ -1,6 +1,6 @@
 //! `matchLabelKeys` and `mismatchLabelKeys`, which add a Pod's own labels to a selector.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use api::core_v1::PodTemplateSpec;
 use api::meta_v1::LabelSelector;
@@ -65,7 +65,7 @@ pub(super) fn at_most_merged(
     check: &mut Check,
 ) {
     formats(keys, selector, check);
-    let listed: BTreeMap<&str, At<Str>> = keys.iter().map(|key| (key.get(), key)).collect();
+    let listed = keys.iter().map(|key| (key.get(), key)).collect_map();
     let mut selected: BTreeSet<&str> =
         selector.match_labels().iter().map(|label| label.entry_key()).collect();
     for name in selector.match_expressions().iter().map(|expression| expression.key().get()) {

@@ -127,8 +127,7 @@ impl<'a> Taken<'a> {
         pairs: &mut dyn Iterator<Item = (At<'a, Str>, At<'a, Str>)>,
         list: &'static str,
     ) -> Self {
-        let names: BTreeMap<&str, &str> =
-            pairs.map(|(name, path)| (name.get(), path.get())).collect();
+        let names = pairs.map(|(name, path)| (name.get(), path.get())).collect_map();
         Self { paths: names.values().copied().collect(), names, list }
     }
 

@@ -1,7 +1,5 @@
 //! Ways through a PodSpec that several rules take.
 
-use std::collections::BTreeMap;
-
 use api::core_v1::{
     Container, LifecycleHandler, PodAffinity, PodAffinityTerm, PodSpec, PodTemplateSpec, Probe,
 };
@@ -79,9 +77,9 @@ pub(super) fn annotated_containers<'a>(
     prefix: &str,
 ) -> Vec<(At<'a, Str>, At<'a, Container>)> {
     let annotations = pod.metadata().annotations().iter();
-    let by_name: BTreeMap<&str, At<Str>> = annotations
+    let by_name = annotations
         .filter_map(|entry| Some((entry.entry_key().strip_prefix(prefix)?, entry)))
-        .collect();
+        .collect_map();
     containers(pod.spec())
         .filter_map(|container| Some((*by_name.get(container.name().get())?, container)))
         .collect()

@@ -1,6 +1,6 @@
 //! What an update keeps of the stored Service, and what it loses with a change of type.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{ALLOCATES_FIRST, PLURAL_IP_FIELDS, Spec, families, ip_family};
 use crate::model::document::Raw;
@@ -78,8 +78,8 @@ fn keep_allocated_values(spec: Spec, old: Spec, check: &Check) {
     };
     if has_ports(old) && has_ports(spec) {
         let asked_for = node_ports(spec);
-        let by_name: BTreeMap<&str, At<Int>> =
-            old.ports().iter().map(|port| (port.name().get(), port.node_port())).collect();
+        let by_name =
+            old.ports().iter().map(|port| (port.name().get(), port.node_port())).collect_map();
         for port in spec.ports() {
             if let Some(&stored) =
                 by_name.get(port.name().get()).filter(|stored| !asked_for.contains(&stored.get()))

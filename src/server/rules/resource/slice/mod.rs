@@ -6,8 +6,6 @@ mod counters;
 mod device;
 mod nodes;
 
-use std::collections::BTreeMap;
-
 use api::resource_v1::{Device, DeviceAttribute, DeviceCapacity, ResourceSlice, ResourceSliceSpec};
 use api::resource_v1beta1::{BasicDevice, Device as EarlyDevice};
 
@@ -107,7 +105,7 @@ fn devices(slice: At<ResourceSlice>, old: Option<At<ResourceSlice>>, check: &mut
         return;
     }
     let stored = old.into_iter().flat_map(described);
-    let stored: BTreeMap<_, _> = stored.map(|(device, body)| (device.name().get(), body)).collect();
+    let stored = stored.map(|(device, body)| (device.name().get(), body)).collect_map();
     let (shared, mut names) = (counters::Shared::of(slice.spec()), Seen::default());
     let as_v1 = check.release_in(VALIDATES_AS_V1);
     for (device, body) in described(slice) {
