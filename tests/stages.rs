@@ -112,7 +112,7 @@ fn unknown_ranges_refuse_nothing_and_known_ones_are_named() {
 #[test]
 fn only_unverified_releases_are_approximate() {
     let object = service(json!({"ports": [{"port": 80}]}));
-    let approximate = ["1.18", "1.27", "1.36", "1.37"]
+    let approximate = ["1.18", "1.19", "1.26", "1.37"]
         .map(|release| judge(on(release), object.clone()).approximate);
     assert_eq!(approximate, [false, true, false, true]);
 }

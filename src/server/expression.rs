@@ -88,7 +88,9 @@ impl Scope {
 
     /// Checks the expression of a policy's variable, and makes it `variables.NAME` for later ones.
     pub fn define(&mut self, name: &str, expression: At<Str>, age: Age, check: &mut Check) {
+        const VARIABLES_ARE_UNTYPED: Releases = Releases::before(29);
         let own = match language::check(expression.get(), &[], &self.environment(age, check)) {
+            Ok(_) if check.release_in(VARIABLES_ARE_UNTYPED) => Type::Dyn,
             Ok(checked) => checked.result.as_variable(),
             Err(problem) => {
                 report(expression, &problem, check);
@@ -100,16 +102,23 @@ impl Scope {
     }
 
     fn environment(&self, age: Age, check: &Check) -> Environment<'_> {
+        const HAS_AUTHORIZER: Releases = Releases::since(27);
+        const HAS_NAMESPACE: Releases = Releases::since(28);
         let admission = !self.device;
+        let authorizer = self.authorizer && check.release_in(HAS_AUTHORIZER);
         let names = [
             (self.device, "device", Type::Named("Device")),
             (admission, "object", Type::Dyn),
             (admission, "oldObject", Type::Dyn),
             (admission, "request", Type::Named("Request")),
-            (admission, "namespaceObject", Type::Named("Namespace")),
+            (
+                admission && check.release_in(HAS_NAMESPACE),
+                "namespaceObject",
+                Type::Named("Namespace"),
+            ),
             (self.params, "params", Type::Dyn),
-            (self.authorizer, "authorizer", Type::Named("Authorizer")),
-            (self.authorizer, "authorizer.requestResource", Type::Named("ResourceCheck")),
+            (authorizer, "authorizer", Type::Named("Authorizer")),
+            (authorizer, "authorizer.requestResource", Type::Named("ResourceCheck")),
             (self.has_variables, "variables", Type::Named("Variables")),
         ];
         Environment {
@@ -148,10 +157,16 @@ fn has_list_attributes(age: Age, check: &Check) -> bool {
 
 #[cfg(feature = "crds")]
 pub(crate) fn report(expression: At<Str>, problem: &Problem, check: &mut Check) {
+    const BLAMES_ITSELF: Releases = Releases::since(28);
     match problem {
         Problem::Wrong(message) => drop(check.invalid(Code::FIELD_INVALID, expression, message)),
         Problem::Unbuildable(message) => {
-            check.refuse(Code::FIELD_INVALID, expression, Reason::InternalError, message);
+            let reason = if check.release_in(BLAMES_ITSELF) {
+                Reason::InternalError
+            } else {
+                Reason::Invalid
+            };
+            check.refuse(Code::FIELD_INVALID, expression, reason, message);
         }
         Problem::TooComplex => {
             check.leave_unchecked(expression, format_args!("was left unchecked: it {problem}"))

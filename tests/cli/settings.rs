@@ -60,7 +60,7 @@ fn several_releases_give_a_table() {
 
 #[test]
 fn an_approximate_release_is_named_once() {
-    let checked = pipe(format!("{GOOD}---\n{GOOD}"), "check --kubernetes-version 1.27");
+    let checked = pipe(format!("{GOOD}---\n{GOOD}"), "check --kubernetes-version 1.19");
     assert_eq!(checked.out.matches("approximate").count(), 1);
 }
 

@@ -9,6 +9,7 @@ use cel::common::ast::{
 use super::dialect::{Dialect, Library};
 use super::types::{Type, escape, is_keyword, unescape, visible_field};
 use super::{Checked, Types, constants, signatures, tree};
+use crate::model::cluster::Releases;
 use crate::model::wording::{did_you_mean, listed, quoted};
 
 const TYPE_NAMES: &str =
@@ -180,6 +181,9 @@ impl<'a, 's> Checker<'a, 's> {
     fn call(&mut self, call: &'a CallExpr) -> Typed<'s> {
         let function = call.func_name.trim_start_matches('.');
         if let (operators::OPT_SELECT, [operand, field]) = (function, &call.args[..]) {
+            if !self.environment.dialect.has(Library::OptionalsAndQuantities) {
+                return Err(Dialect::explain_absence(".?", Library::OptionalsAndQuantities));
+            }
             return self.select(operand, tree::literal_text(field).unwrap_or_default(), true);
         }
         let prefix = call.target.as_deref().and_then(tree::dotted_name);
@@ -235,10 +239,13 @@ impl<'a, 's> Checker<'a, 's> {
 
     /// The one type of the items of a literal. An optional item counts as what it holds.
     fn common_type(&mut self, items: Vec<(&'a IdedExpr, bool)>) -> Typed<'s> {
+        const DYN_MIXES_WITH_ALL: Releases = Releases::before(29);
+        let is_lenient = DYN_MIXES_WITH_ALL.contains(self.environment.dialect.release);
         let mut common = Type::Open;
         for (item, optional) in items {
             let own = self.entry_type(item, optional)?;
-            if !self.may_mix && !common.is_exactly(&own) {
+            let fits = common.is_exactly(&own) || is_lenient && common.join(&own).is_some();
+            if !self.may_mix && !fits {
                 return Err(format!(
                     "mixes {common} and {own} in one list or map; wrap each in dyn(…)"
                 ));

@@ -7,10 +7,13 @@ use crate::model::cluster::{Gate, Release, Releases};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Library {
     Base,
+    CheckErrors,
     Formats,
     Lists,
+    MixedComparisons,
     Networks,
     OptionalLists,
+    OptionalsAndQuantities,
     Selectors,
     Semver,
     SemverNormalizing,
@@ -24,8 +27,11 @@ pub(crate) enum Library {
 
 /// When a new expression may first use each. That is mostly one release after the library came, so
 /// that a server can be rolled back.
-const INTRODUCED: [(Library, Releases); 10] = [
+const INTRODUCED: [(Library, Releases); 13] = [
     (Library::Base, Releases::since(18)),
+    (Library::CheckErrors, Releases::since(28)),
+    (Library::MixedComparisons, Releases::since(29)),
+    (Library::OptionalsAndQuantities, Releases::since(29)),
     (Library::SetsAndFormatting, Releases::since(30)),
     (Library::Networks, Releases::since(31)),
     (Library::Formats, Releases::since(32)),
@@ -93,6 +99,9 @@ impl Dialect {
     pub(super) fn explain_absence(name: &str, library: Library) -> String {
         let known = INTRODUCED.iter().find(|(other, _)| *other == library);
         match known.and_then(|(_, releases)| releases.iter().next()) {
+            Some(first) if library == Library::MixedComparisons => {
+                format!("compares numbers of two types with {name}, which needs {first} or later")
+            }
             Some(first) => {
                 format!("uses {name}, which a new expression may use only from {first} on")
             }

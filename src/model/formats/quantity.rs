@@ -64,6 +64,11 @@ impl Amount {
         Self { excess: excess * digits.signum() as i64, nanos: shifted(digits, shift - excess) }
     }
 
+    /// In units of `10^shift` billionths.
+    fn digits_at(self, shift: i64) -> i128 {
+        shifted(self.nanos, self.excess.abs() - shift)
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let Parts { is_negative, whole, fraction, suffix } = Parts::of(text);
         if text.trim_matches(' ').is_empty() || fraction.contains('.') {
@@ -112,17 +117,17 @@ impl Amount {
     /// In billionths. Saturates, as do the two below.
     #[cfg(feature = "crds")]
     pub fn nanos(self) -> i128 {
-        shifted(self.nanos, self.excess.abs())
+        self.digits_at(0)
     }
 
     /// In thousandths, rounded away from zero.
     pub fn millis(self) -> i128 {
-        shifted(self.nanos, self.excess.abs() - 6)
+        self.digits_at(6)
     }
 
     /// In whole units, rounded away from zero.
     pub fn units(self) -> i128 {
-        shifted(self.nanos, self.excess.abs() - 9)
+        self.digits_at(9)
     }
 }
 
@@ -194,8 +199,7 @@ impl Add for Amount {
 
     fn add(self, other: Self) -> Self {
         let shift = self.excess.abs().max(other.excess.abs());
-        let aligned = |amount: Self| shifted(amount.nanos, amount.excess.abs() - shift);
-        Self::new(aligned(self) + aligned(other), shift)
+        Self::new(self.digits_at(shift) + other.digits_at(shift), shift)
     }
 }
 

@@ -16,6 +16,8 @@ use crate::cel::schema::Schema;
 use crate::model::cluster::{Release, Releases};
 
 const QUANTITIES_ARE_CHEAP: Releases = Releases::before(30);
+const PRESENCE_IS_FREE: Releases = Releases::before(28);
+const PRESENCE_HAS_A_FEE: Releases = Releases::between(28, 28);
 const ENDLESS: u64 = u64::MAX;
 const NEW_LIST: u64 = 10;
 const NEW_MAP: u64 = 30;
@@ -109,8 +111,12 @@ impl<'s> Estimator<'s> {
                 Some((_, local)) => Estimate { cost: 1, ..*local },
                 None => self.global(),
             },
+            Expr::Select(select) if select.test && PRESENCE_IS_FREE.contains(self.release) => {
+                Estimate::NOTHING
+            }
             Expr::Select(select) if select.test => {
-                Estimate::costing(self.estimate(&select.operand).cost)
+                let fee = u64::from(PRESENCE_HAS_A_FEE.contains(self.release));
+                Estimate::costing(self.estimate(&select.operand).cost.saturating_add(fee))
             }
             // The name of a type, such as `net.IP`.
             Expr::Select(select) if !self.types.contains_key(&select.operand.id) => self.global(),
@@ -130,7 +136,9 @@ impl<'s> Estimator<'s> {
             _ => Estimate::sized(1, 0),
         };
         let known_size = match found.origin {
-            Origin::Field(schema) if !found.size_is_settled => Some(sizes::largest(schema)),
+            Origin::Field(schema) if !found.size_is_settled => {
+                Some(sizes::largest_in(schema, self.release))
+            }
             _ => found.known_size.or(own.is_scalar().then_some(1)),
         };
         Estimate { known_size, own, size_is_settled: false, ..found }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::cel::language::types::Type;
 use crate::cel::schema::{Count, Others, Schema, Shape};
+use crate::model::cluster::{Release, Releases};
 
 const LARGEST_REQUEST: u64 = 3 << 20;
 
@@ -54,6 +55,18 @@ fn shortest_json(schema: &Schema) -> u64 {
         (Some(Type::Bool), _) => 4,
         (Some(Type::Int | Type::Double | Type::Dyn), _) => 1,
         _ => 2,
+    }
+}
+
+/// As `largest`, but older releases do not see that an `enum` bounds a string.
+pub(super) fn largest_in(schema: &Schema, release: Release) -> u64 {
+    const IGNORES_CHOICES: Releases = Releases::before(29);
+    let is_open_text =
+        matches!(Type::of_schema(schema), Some(Type::String)) && schema.length.most.is_none();
+    if is_open_text && IGNORES_CHOICES.contains(release) {
+        LARGEST_REQUEST - 2
+    } else {
+        largest(schema)
     }
 }
 

@@ -36,6 +36,7 @@ pub(super) mod rules {
     pub(crate) fn validate_default(_default: &Site, _check: &mut Check) {}
 }
 
+const ENUMS_HIDE_RULES: Releases = Releases::since(29);
 /// Where a status update is not ratcheted, its errors also lack the "status." in their paths.
 const RATCHETS_STATUS: Releases = Releases::since(31);
 
@@ -216,8 +217,10 @@ impl Validation<'_> {
             return;
         }
         use Reason::{NotSupported, Required, TooLong, TooMany, TypeInvalid};
-        let hides_rules =
-            |reason| matches!(reason, NotSupported | Required | TooLong | TooMany | TypeInvalid);
+        let hides_rules = |reason| {
+            matches!(reason, Required | TooLong | TooMany | TypeInvalid)
+                || reason == NotSupported && check.release_in(ENUMS_HIDE_RULES)
+        };
         if check.errors.iter().any(|error| error.reason.is_some_and(hides_rules)) {
             let message =
                 "the definition's rules are checked only once the other errors are mended";

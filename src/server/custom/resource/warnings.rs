@@ -8,7 +8,7 @@ use super::words::{cut, some_of};
 use crate::server::rules::prelude::*;
 use crate::server::stages::Write;
 
-const WARNS_OF_BARE_FINALIZERS: Releases = Releases::since(28);
+const WARNS_OF_BARE_FINALIZERS: Releases = Releases::since(29);
 
 pub(super) fn warn(write: Write, version: &Version, definition: &Definition, check: &mut Check) {
     if version.deprecated {

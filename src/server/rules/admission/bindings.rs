@@ -53,6 +53,7 @@ fn any_binding(binding: At<MutatingAdmissionPolicyBinding>, is_create: bool, che
 
 fn param_ref(params: At<ParamRef>, check: &mut Check) {
     const HAS_NOT_FOUND_ACTION: Releases = Releases::since(28);
+    const NEEDS_A_TARGET: Releases = Releases::since(28);
     let (name, selector) = (params.name(), params.selector());
     if name.is_set() && selector.is_set() {
         for field in [*name, *selector] {
@@ -62,7 +63,7 @@ fn param_ref(params: At<ParamRef>, check: &mut Check) {
                 "name and selector cannot both be set; keep one",
             );
         }
-    } else if !name.is_set() && !selector.is_set() {
+    } else if !name.is_set() && !selector.is_set() && check.release_in(NEEDS_A_TARGET) {
         check.missing(params, "needs a name or a selector");
     }
     check.format(name, names::path_segment);

@@ -25,9 +25,15 @@ fn named_rules(resources: At<MatchResources>) -> impl Iterator<Item = At<NamedRu
 }
 
 pub(super) fn match_resources(resources: At<MatchResources>, check: &mut Check) {
+    const MISNAMES_THE_SELECTOR: Releases = Releases::before(29);
     check.optional_one_of(resources.match_policy(), MATCH_POLICIES);
     meta::selector(resources.namespace_selector(), false, check);
-    meta::selector(resources.object_selector(), false, check);
+    let (objects, misnames) =
+        (resources.object_selector(), check.release_in(MISNAMES_THE_SELECTOR));
+    let found = meta::selector(objects, false, check);
+    if misnames {
+        found.moved(objects, format_args!("{}.labelSelector", resources.location()));
+    }
     for named in named_rules(resources) {
         let mut seen = Seen::default();
         for name in named.resource_names() {

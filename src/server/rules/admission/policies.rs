@@ -1,7 +1,7 @@
 //! ValidatingAdmissionPolicy and MutatingAdmissionPolicy.
 
 use api::admissionregistration_v1::{
-    MutatingAdmissionPolicy, ParamKind, ValidatingAdmissionPolicy,
+    MutatingAdmissionPolicy, ParamKind, ValidatingAdmissionPolicy, ValidatingAdmissionPolicySpec,
 };
 
 use super::expressions::Expressions;
@@ -17,6 +17,7 @@ impl Kind for ValidatingAdmissionPolicy {
     }
 
     fn validate(policy: At<Self>, old: Option<At<Self>>, check: &mut Check) {
+        const HAS_AUDIT_ANNOTATIONS: Releases = Releases::since(27);
         let spec = policy.spec();
         let mut expressions = any_policy(policy, old, check);
         if spec.variables().is_set() {
@@ -24,7 +25,11 @@ impl Kind for ValidatingAdmissionPolicy {
         }
         if spec.validations().is_empty() && spec.audit_annotations().is_empty() {
             for list in [*spec.validations(), *spec.audit_annotations()] {
-                check.missing(list, "a policy needs validations or auditAnnotations");
+                if list.is_field(ValidatingAdmissionPolicySpec::VALIDATIONS)
+                    || check.release_in(HAS_AUDIT_ANNOTATIONS)
+                {
+                    check.missing(list, "a policy needs validations or auditAnnotations");
+                }
             }
         }
         expressions.validations(spec.validations(), check);

@@ -46,7 +46,7 @@ impl Kind for ReplicationController {
             Some(old) => warn_of_stored(template, old.spec().template(), check),
             None => {
                 common::warn_of_name(controller.metadata(), check);
-                pod::template::warn(template, None, check);
+                warn_of_new(template, check);
             }
         }
     }
@@ -92,6 +92,17 @@ fn unconverted_fields(
     }
     if guards_selector {
         check.immutable(spec.selector(), old.spec().selector());
+    }
+}
+
+fn warn_of_new(template: At<PodTemplateSpec>, check: &mut Check) {
+    const PATH_LACKS_THE_SPEC: Releases = Releases::before(27);
+    let start = check.warnings.len();
+    pod::template::warn(template, None, check);
+    if check.release_in(PATH_LACKS_THE_SPEC) {
+        for warning in check.warnings.iter_mut().skip(start) {
+            warning.field = warning.field.replacen("spec.", "", 1);
+        }
     }
 }
 

@@ -36,6 +36,8 @@ pub(super) fn runs_forever(spec: At<PodSpec>, check: &mut Check) {
 }
 
 fn shared_disks(spec: At<PodSpec>, old: Option<At<PodSpec>>, check: &mut Check) {
+    const SPARES_STORED_DISKS: Releases = Releases::since(28);
+    let old = old.filter(|_| check.release_in(SPARES_STORED_DISKS));
     let is_writable = |volume: &At<Volume>| {
         volume.gce_persistent_disk().is_set() && !volume.gce_persistent_disk().read_only().get()
     };

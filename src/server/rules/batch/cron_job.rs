@@ -12,6 +12,7 @@ use crate::server::rules::prelude::*;
 
 const LONGEST_NAME: usize = 52;
 const REFUSES_ZONE_IN_SCHEDULE: Releases = Releases::since(29);
+const ZONE_IS_A_PATH: Releases = Releases::before(27);
 const USE_TIME_ZONE: &str = "should not hold TZ or CRON_TZ; put the zone in spec.timeZone";
 
 impl Kind for CronJob {
@@ -45,7 +46,8 @@ impl Kind for CronJob {
         }
         schedule(spec, old.map(|old| old.spec()), check);
         if !old.is_some_and(|old| spec.time_zone().same_as(old.spec().time_zone())) {
-            check.optional_format(spec.time_zone(), time_zone);
+            let is_path = check.release_in(ZONE_IS_A_PATH);
+            check.optional_format(spec.time_zone(), if is_path { zone_path } else { time_zone });
         }
         check.one_of(spec.concurrency_policy(), &["Allow", "Forbid", "Replace"]);
         check.non_negative(spec.starting_deadline_seconds());
@@ -118,4 +120,13 @@ pub(crate) fn advise_of_gated_fields(cron_job: At<CronJob>, check: &mut Check) {
         );
         check.advise(Code::FIELD_GATED, field, message);
     }
+}
+
+/// The server opens the zone as a file, so `./` and a doubled `/` change nothing.
+fn zone_path(text: &str) -> Result<(), String> {
+    if text.starts_with('/') || text.ends_with(['/', '.']) {
+        return time_zone(text);
+    }
+    let steps: Vec<&str> = text.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
+    time_zone(&steps.join("/"))
 }

@@ -9,6 +9,7 @@ use api::batch_v1::{
 use crate::server::rules::core::pod::parts;
 use crate::server::rules::prelude::*;
 
+pub(super) const KNOWS_FAIL_INDEX: Releases = Releases::since(28);
 const MOST_RULES: usize = 20;
 const MOST_CONDITIONS: usize = 20;
 const MOST_EXIT_CODES: usize = 255;
@@ -24,9 +25,15 @@ pub(super) fn validate(spec: At<JobSpec>, check: &mut Check) {
     let containers = parts::own_containers(spec.template().spec());
     let containers: BTreeSet<&str> = containers.map(|container| container.name().get()).collect();
     check.max_items(rules, MOST_RULES);
+    let actions: &[&str] = match check.release_in(KNOWS_FAIL_INDEX) {
+        true => &["FailJob", "FailIndex", "Ignore", "Count"],
+        false => &["FailJob", "Ignore", "Count"],
+    };
     for rule in rules {
-        check.required_one_of(rule.action(), &["FailJob", "FailIndex", "Ignore", "Count"]);
-        if rule.action() == "FailIndex" && !spec.backoff_limit_per_index().is_set() {
+        if check.required_one_of(rule.action(), actions).passed()
+            && rule.action() == "FailIndex"
+            && !spec.backoff_limit_per_index().is_set()
+        {
             check.invalid(
                 Code::FIELD_INVALID,
                 rule.action(),

@@ -123,7 +123,9 @@ fn drop_disabled(spec: At<JobSpec>, old: Option<At<JobSpec>>, check: &mut Check)
         return;
     }
     common::drop_each_disabled(&[MANAGED_BY], *spec, None, check);
-    if !check.enabled(Gate::JobBackoffLimitPerIndex) {
+    if check.release_in(failure_policy::KNOWS_FAIL_INDEX)
+        && !check.enabled(Gate::JobBackoffLimitPerIndex)
+    {
         let rules = spec.pod_failure_policy().rules();
         for rule in rules.iter().filter(|rule| rule.action() == "FailIndex") {
             check.drop_gated(rule, Gate::JobBackoffLimitPerIndex);

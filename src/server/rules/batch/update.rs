@@ -46,7 +46,7 @@ fn template(template: At<PodTemplateSpec>, old: At<Job>, check: &mut Check) {
         allowed = At::of(allowed.detached_copy());
     }
     if may_move {
-        take_placement(allowed, template);
+        take_placement(allowed, template, check);
     }
     if may_resize {
         take_resources(allowed.spec().containers(), template.spec().containers());
@@ -70,13 +70,16 @@ fn is_paused(job: At<Job>, check: &Check) -> bool {
 }
 
 /// Copies the fields that decide where and when the Pods run.
-fn take_placement(allowed: At<PodTemplateSpec>, new: At<PodTemplateSpec>) {
+fn take_placement(allowed: At<PodTemplateSpec>, new: At<PodTemplateSpec>, check: &Check) {
+    const GATES_CAN_CHANGE: Releases = Releases::since(27);
     let (spec, affinity) = (allowed.spec(), allowed.spec().affinity());
     allowed.metadata().labels().assign(new.metadata().labels());
     allowed.metadata().annotations().assign(new.metadata().annotations());
     spec.node_selector().assign(new.spec().node_selector());
     spec.tolerations().assign(new.spec().tolerations());
-    spec.scheduling_gates().assign(new.spec().scheduling_gates());
+    if check.release_in(GATES_CAN_CHANGE) {
+        spec.scheduling_gates().assign(new.spec().scheduling_gates());
+    }
     affinity.node_affinity().assign(new.spec().affinity().node_affinity());
     if new.spec().affinity().is_set() {
         affinity.ensure_present();

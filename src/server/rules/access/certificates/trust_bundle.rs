@@ -54,7 +54,8 @@ fn name(at: At<Str>, text: &str, signer: At<Str>, check: &mut Check) {
 }
 
 fn anchors(bundle: At<Str>, check: &mut Check) {
-    if check.max_length(bundle, LARGEST_BUNDLE).failed() {
+    const LIMITS_THE_SIZE: Releases = Releases::since(29);
+    if check.release_in(LIMITS_THE_SIZE) && check.max_length(bundle, LARGEST_BUNDLE).failed() {
         return;
     }
     let blocks = pem::blocks(bundle.get());

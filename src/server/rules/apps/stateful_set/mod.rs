@@ -14,6 +14,8 @@ use crate::server::rules::core::pod;
 use crate::server::rules::prelude::*;
 use crate::server::rules::storage::claim;
 
+/// Before, the name was a subdomain, and an update checked it again.
+const NAME_IS_A_LABEL: Releases = Releases::since(27);
 const HISTORY_LIMIT_IS_MUTABLE: Releases = Releases::since(33);
 const WARNS_OF_ENDLESS_HISTORY: Releases = Releases::since(33);
 
@@ -60,9 +62,11 @@ impl Kind for StatefulSet {
     fn validate(set: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let spec = set.spec();
         meta::finalizers_have_domains(set.metadata(), check);
-        match old {
-            None => create(set, check),
-            Some(old) => update(spec, old.spec(), check),
+        if old.is_none() || !check.release_in(NAME_IS_A_LABEL) {
+            create(set, check);
+        }
+        if let Some(old) = old {
+            update(spec, old.spec(), check);
         }
         let old = old.map(|old| old.spec());
         // A stored set may hold a template from before the server checked them.
@@ -112,7 +116,6 @@ fn default_strategy(strategy: At<StatefulSetUpdateStrategy>, check: &Check) {
 }
 
 fn create(set: At<StatefulSet>, check: &mut Check) {
-    const NAME_IS_A_LABEL: Releases = Releases::since(27);
     const CHECKS_SERVICE_NAME: Releases = Releases::since(33);
     let is_label = check.release_in(NAME_IS_A_LABEL);
     meta::validate(

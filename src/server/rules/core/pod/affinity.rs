@@ -104,7 +104,7 @@ fn warn_of_value(value: At<Str>, check: &mut Check) {
 }
 
 pub(super) fn warn_of_missing_selector(selector: At<LabelSelector>, check: &mut Check) {
-    const WARNS_OF_MISSING_SELECTORS: Releases = Releases::since(27);
+    const WARNS_OF_MISSING_SELECTORS: Releases = Releases::since(28);
     if !selector.is_set() && check.release_in(WARNS_OF_MISSING_SELECTORS) {
         check.warn(
             Code::FIELD_INVALID,

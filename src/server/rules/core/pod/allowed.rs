@@ -80,7 +80,10 @@ impl Allowed {
             init_restart_on_resize: !check.release_in(CHECKS_INIT_RESTART_ON_RESIZE)
                 || stored(restarts_an_init_container),
             long_dns_searches: check.enabled(Gate::ExpandedDNSConfig)
-                || stored(network::has_long_searches),
+                || stored(network::has_long_searches)
+                    && old.is_some_and(|old| {
+                        spec.dns_config().searches().same_as(old.spec().dns_config().searches())
+                    }),
             merged_spread_keys: check.enabled(Gate::MatchLabelKeysInPodTopologySpread)
                 && check.release_in(spread::CAN_MERGE_KEYS)
                 && merges != stored_breaks(&|old, check| spread::label_keys(old, merges, check)),

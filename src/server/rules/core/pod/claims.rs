@@ -11,6 +11,7 @@ use crate::server::rules::prelude::*;
 
 /// Later releases have the source's fields in the claim itself.
 const NESTS_THE_SOURCE: Releases = Releases::before(31);
+const CHECKS_CLAIM_NAMES: Releases = Releases::since(27);
 const REFUSES_CLAIMS_OF_STATIC_PODS: Releases = Releases::since(33);
 
 /// Returns the names that containers can refer to.
@@ -31,6 +32,7 @@ pub(super) fn of_pod<'a>(
             if check.required(name).passed()
                 && check.unique(name, &mut seen).passed()
                 && check.format(name, names::dns_label).passed()
+                && check.release_in(CHECKS_CLAIM_NAMES)
                 && let Some(metadata) = pod_metadata
             {
                 generated_name(claim, metadata, check);
@@ -63,8 +65,10 @@ fn source(source: At<ClaimSource>, check: &mut Check) {
             "needs exactly one of resourceClaimName and resourceClaimTemplateName",
         );
     }
-    check.optional_format(claim, names::dns_subdomain);
-    check.optional_format(template, names::dns_subdomain);
+    if check.release_in(CHECKS_CLAIM_NAMES) {
+        check.optional_format(claim, names::dns_subdomain);
+        check.optional_format(template, names::dns_subdomain);
+    }
 }
 
 pub(super) fn in_use(uses: At<List<ResourceClaim>>, declared: &BTreeSet<&str>, check: &mut Check) {

@@ -89,7 +89,10 @@ fn value_from(variable: At<EnvVar>, pod: &Context, check: &mut Check) {
     let source = variable.value_from();
     if let Some(field) = source.field_ref().if_set() {
         field_refs::object_field(field, field_refs::ENV_FIELDS, check);
-        if field.field_path() == HOST_IPS && !pod.allowed.host_ips_field {
+        if field.field_path() == HOST_IPS
+            && check.release_in(field_refs::KNOWS_HOST_IPS)
+            && !pod.allowed.host_ips_field
+        {
             check.forbidden(
                 Code::FIELD_INVALID,
                 field,
@@ -176,7 +179,7 @@ pub(super) fn warn(container: At<Container>, check: &mut Check) {
         if !(extends_the_first && check.release_in(SPARES_EXTENSIONS)) {
             check.warn(
                 Code::FIELD_INVALID,
-                variable,
+                if check.release_in(SPARES_EXTENSIONS) { *variable } else { *variable.name() },
                 format_args!(
                     "{} is also defined by {}, which this hides; keep one",
                     quoted(name.split('=').next().unwrap_or(name)),

@@ -27,6 +27,7 @@ pub(crate) const VOLUME_FIELDS: &[&str] = &[
 ];
 /// Fields that the server knows by name, and allows nowhere.
 const OTHER_FIELDS: &[&str] = &["spec.restartPolicy", "spec.schedulerName", "status.phase"];
+pub(super) const KNOWS_HOST_IPS: Releases = Releases::since(28);
 
 const RESOURCES: &[&str] = &[
     "limits.cpu",
@@ -65,6 +66,13 @@ pub(crate) fn object_field(selector: At<ObjectFieldSelector>, allowed: &[&str], 
             check
                 .text_format(*path, key, |key| names::qualified_name(&names::lowercase(key)))
                 .reported_at(selector);
+        }
+        _ if text == "status.hostIPs" && !check.release_in(KNOWS_HOST_IPS) => {
+            check.invalid(
+                Code::FIELD_INVALID,
+                path,
+                "status.hostIPs needs 1.28 or later; use status.hostIP",
+            );
         }
         _ if allowed.contains(&text) => {}
         _ => {

@@ -30,6 +30,7 @@ pub(super) const ROWS: &[Gated] = &[
     Gated::field(Gate::ContainerRestartRules, EphemeralContainer::RESTART_POLICY_RULES),
     Gated::field(Gate::DynamicResourceAllocation, PodSpec::RESOURCE_CLAIMS),
     Gated::field(Gate::DynamicResourceAllocation, ResourceRequirements::CLAIMS).only_if(is_of_a_container).in_use_if(|_| false),
+    Gated::field(Gate::DynamicResourceAllocation, ResourceRequirements::CLAIMS).only_if(is_of_a_volume).in_use_if(|_| false),
     Gated::field(Gate::EnvFiles, EnvVarSource::FILE_KEY_REF),
     Gated::field(Gate::EphemeralContainers, PodSpec::EPHEMERAL_CONTAINERS),
     Gated::field(Gate::GRPCContainerProbe, Probe::GRPC),
@@ -104,6 +105,11 @@ fn is_of_a_container(claims: Cursor) -> bool {
         resources.is_field(Container::RESOURCES)
             || resources.is_field(EphemeralContainer::RESOURCES)
     })
+}
+
+fn is_of_a_volume(claims: Cursor) -> bool {
+    let mut holders = std::iter::successors(claims.parent(), |holder| holder.parent());
+    holders.any(|holder| holder.is_field(Volume::EPHEMERAL))
 }
 
 /// The drops that a row cannot describe: they take more than the field, or leave something behind.

@@ -79,7 +79,8 @@ pub(super) fn at_most_merged(
 
 /// Where the server does not merge keys, none may be in the selector.
 pub(super) fn not_in_selector(keys: At<List<Str>>, selector: At<LabelSelector>, check: &mut Check) {
-    if !selector.is_set() {
+    const ASKS_FOR_A_SELECTOR: Releases = Releases::since(27);
+    if !selector.is_set() && check.release_in(ASKS_FOR_A_SELECTOR) {
         check.unset_because(keys, NEEDS_A_SELECTOR);
     }
     let expressions = selector.match_expressions().iter().map(|expression| expression.key().get());

@@ -58,6 +58,7 @@ impl Kind for Pod {
         template::prepare(pod.cast(), old.map(At::cast), check);
         if old.is_none() && !is_already_admitted(check) {
             label_keys::merge(pod.cast(), check);
+            seccomp::fill_from_annotations(pod.cast(), check);
             app_armor::synchronize(pod.cast(), check);
         }
     }

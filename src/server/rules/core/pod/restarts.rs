@@ -94,13 +94,17 @@ fn policy_and_rules(container: At<Container>, allowed: Allowed, check: &mut Chec
 }
 
 pub(super) fn on_resize(container: At<Container>, spec: At<PodSpec>, check: &mut Check) {
+    const HEEDS_THE_POD: Releases = Releases::since(29);
     let (policies, mut seen) = (container.resize_policy(), Seen::default());
     for policy in policies {
         let restart = policy.restart_policy();
         check.unique(policy.resource_name(), &mut seen).reported_at(policy);
         check.required_one_of(policy.resource_name(), &["cpu", "memory"]).reported_at(policies);
         check.required_one_of(restart, &["NotRequired", "RestartContainer"]).reported_at(policies);
-        if spec.restart_policy() == "Never" && restart != "NotRequired" {
+        if spec.restart_policy() == "Never"
+            && restart != "NotRequired"
+            && check.release_in(HEEDS_THE_POD)
+        {
             check
                 .invalid(
                     Code::FIELD_INVALID,

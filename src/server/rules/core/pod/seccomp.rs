@@ -55,6 +55,21 @@ fn pairs<'a>(pod: At<'a, PodTemplateSpec>) -> Vec<(At<'a, Str>, Profile<'a>)> {
         .collect()
 }
 
+/// Older servers give a new Pod the fields that its annotations stand for.
+pub(super) fn fill_from_annotations(pod: At<PodTemplateSpec>, check: &Check) {
+    const FILLS_THE_FIELDS: Releases = Releases::between(19, 26);
+    if !check.release_in(FILLS_THE_FIELDS) {
+        return;
+    }
+    for (annotation, profile) in pairs(pod).into_iter().filter(|(_, profile)| !profile.is_set()) {
+        let read = profiles::read_annotation(modern_spelling(annotation.get()));
+        if let Some((kind, file)) = read.filter(|(_, file)| *file != Some("")) {
+            profile.type_().set(kind);
+            file.into_iter().for_each(|file| profile.localhost_profile().set(file));
+        }
+    }
+}
+
 pub(super) fn annotations_agree(pod: At<PodTemplateSpec>, check: &mut Check) {
     for (annotation, profile) in pairs(pod) {
         profiles::agree(annotation, modern_spelling(annotation.get()), profile, profile, check);

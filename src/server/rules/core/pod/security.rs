@@ -122,6 +122,24 @@ fn relabelling(policy: At<Str>, allowed: Allowed, check: &mut Check) {
 
 fn own_users(spec: At<PodSpec>, allowed: Allowed, check: &mut Check) {
     const WHY: &str = "cannot be used together with hostUsers: false";
+    const MUST_BE_STATELESS: Releases = Releases::before(28);
+    for volume in spec.volumes() {
+        let sources = [
+            *volume.empty_dir(),
+            *volume.secret(),
+            *volume.downward_api(),
+            *volume.config_map(),
+            *volume.projected(),
+        ];
+        if check.release_in(MUST_BE_STATELESS) && !sources.into_iter().any(Cursor::is_set) {
+            let kinds = "emptyDir, secret, downwardAPI, configMap and projected";
+            check.forbidden(
+                Code::FIELD_INVALID,
+                volume,
+                format_args!("{WHY}, which takes only {kinds} before 1.28"),
+            );
+        }
+    }
     if !allowed.host_network_with_own_users {
         check.unset_because(spec.host_network(), WHY);
     }

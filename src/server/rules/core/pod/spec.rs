@@ -81,6 +81,7 @@ fn references(spec: At<PodSpec>, check: &mut Check) {
 }
 
 fn scheduling(spec: At<PodSpec>, allowed: Allowed, check: &mut Check) {
+    const GATES_HAVE_QUALIFIED_NAMES: Releases = Releases::since(27);
     meta::labels(spec.node_selector(), check);
     affinity::validate(spec, allowed, check);
     spread::validate(spec, allowed, check);
@@ -90,7 +91,11 @@ fn scheduling(spec: At<PodSpec>, allowed: Allowed, check: &mut Check) {
     }
     let mut seen = Seen::default();
     for gate in spec.scheduling_gates() {
-        check.format(gate.name(), names::qualified_name).reported_at(gate);
+        if check.release_in(GATES_HAVE_QUALIFIED_NAMES) {
+            check.format(gate.name(), names::qualified_name).reported_at(gate);
+        } else {
+            check.required(gate.name()).reported_at(gate);
+        }
         check.unique(gate.name(), &mut seen).reported_at(gate);
     }
 }

@@ -12,6 +12,8 @@ use crate::server::rules::prelude::*;
 
 /// Later releases resize through a subresource.
 const RESIZES_BY_UPDATE: Releases = Releases::between(27, 31);
+const GUARDS_QUALITY_WITHOUT_THE_GATE: Releases = Releases::since(29);
+const GATED_PODS_CAN_NARROW: Releases = Releases::since(27);
 const RESIZABLE: [&str; 2] = ["cpu", "memory"];
 
 pub(super) fn validate(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
@@ -33,8 +35,11 @@ pub(super) fn validate(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
         return;
     }
     if check.release_in(RESIZES_BY_UPDATE) {
-        same_quality_of_service(pod, old, check);
-        if check.enabled(Gate::InPlacePodVerticalScaling) {
+        let resizes = check.enabled(Gate::InPlacePodVerticalScaling);
+        if resizes || check.release_in(GUARDS_QUALITY_WITHOUT_THE_GATE) {
+            same_quality_of_service(pod, old, check);
+        }
+        if resizes {
             spec.containers()
                 .iter()
                 .zip(stored.containers())
@@ -139,7 +144,10 @@ fn forbidden_change<'a>(
     }
     let (affinity, stored) = (spec.affinity(), old.affinity());
     let mut towards_pods = None;
-    if old.scheduling_gates().is_set() && check.enabled(Gate::PodSchedulingReadiness) {
+    if old.scheduling_gates().is_set()
+        && check.enabled(Gate::PodSchedulingReadiness)
+        && check.release_in(GATED_PODS_CAN_NARROW)
+    {
         node_labels_are_kept(spec.node_selector(), old.node_selector(), check);
         free.push(PodSpec::NODE_SELECTOR);
         if !affinity.node_affinity().same_as(stored.node_affinity()) {

@@ -8,6 +8,8 @@ use crate::server::rules::prelude::*;
 use crate::server::rules::storage::volume;
 
 const WARNS_OF_PODS: Releases = Releases::since(22);
+const WARNS_OF_NEGATIVE_GRACE: Releases = Releases::since(27);
+const WARNS_OF_REPEATED_VOLUMES: Releases = Releases::before(28);
 
 pub(super) fn warn(pod: At<PodTemplateSpec>, check: &mut Check) {
     if !check.release_in(WARNS_OF_PODS) {
@@ -24,6 +26,9 @@ pub(super) fn warn(pod: At<PodTemplateSpec>, check: &mut Check) {
     for item in spec.volumes() {
         volume::warn(item, check);
     }
+    if check.release_in(WARNS_OF_REPEATED_VOLUMES) {
+        repeated_names(&mut spec.volumes().iter().map(|item| item.name()), check);
+    }
     network::warn(spec, check);
     pull_secrets(spec, check);
     fractional_bytes(spec.overhead(), check);
@@ -34,14 +39,14 @@ pub(super) fn warn(pod: At<PodTemplateSpec>, check: &mut Check) {
     }
     ports::warn(spec, check);
     let grace = spec.termination_grace_period_seconds();
-    if grace.get() < 0 {
+    if grace.get() < 0 && check.release_in(WARNS_OF_NEGATIVE_GRACE) {
         check.warn(Code::FIELD_INVALID, grace, "is negative, and counts as 1; use 0 or more");
     }
 }
 
-fn pull_secrets(spec: At<PodSpec>, check: &mut Check) {
+fn repeated_names(names: &mut dyn Iterator<Item = At<Str>>, check: &mut Check) {
     let mut seen = Seen::default();
-    for name in spec.image_pull_secrets().iter().map(|secret| secret.name()) {
+    for name in names {
         if let Some(first) = seen.earlier(name.get(), name) {
             check.warn(
                 Code::FIELD_INVALID,
@@ -49,9 +54,14 @@ fn pull_secrets(spec: At<PodSpec>, check: &mut Check) {
                 format_args!("{} is already listed at {}", quoted(name.get()), first.location()),
             );
         }
-        if !name.is_set() {
-            check.warn(Code::FIELD_INVALID, name, "is empty; name a Secret, or remove the item");
-        }
+    }
+}
+
+fn pull_secrets(spec: At<PodSpec>, check: &mut Check) {
+    let names = || spec.image_pull_secrets().iter().map(|secret| secret.name());
+    repeated_names(&mut names(), check);
+    for name in names().filter(|name| !name.is_set()) {
+        check.warn(Code::FIELD_INVALID, name, "is empty; name a Secret, or remove the item");
     }
 }
 
