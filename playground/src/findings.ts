@@ -53,6 +53,6 @@ function entry(finding: PlacedFinding, jumpTo: (finding: PlacedFinding) => void)
     // "<nil>" is the server's path for the whole object.
     element("code", {}, breakable(finding.field === "<nil>" ? "" : finding.field)),
     element("span", { className: "line" }, `line ${finding.line}`),
-    element("span", { className: "message" }, finding.message),
+    element("span", { className: "message" }, finding.message, " ", element("code", {}, `[${finding.code}]`)),
   );
 }

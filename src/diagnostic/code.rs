@@ -24,11 +24,11 @@ impl Code {
         self.0
     }
 
-    /// In Markdown. The first paragraph is one sentence.
+    /// In Markdown. The first paragraph is one sentence. Examples may follow, each under a label.
     pub fn explanation(self) -> String {
         let comment = super::codes::explained().find(|(code, _)| *code == self);
         let lines = comment.into_iter().flat_map(|(_, comment)| comment.lines());
-        lines.flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()
+        lines.map(|line| labelled(line.strip_prefix(' ').unwrap_or(line))).collect()
     }
 
     pub(crate) fn family(self) -> &'static str {
@@ -39,6 +39,19 @@ impl Code {
     pub(crate) fn is_unchecked(self) -> bool {
         self.family() == "unchecked"
     }
+}
+
+/// Moves what the fence of an example says into a label above it.
+fn labelled(line: &str) -> String {
+    let Some(example) = line.strip_prefix("```yaml ") else { return format!("{line}\n") };
+    let (role, detail) = example.split_once(' ').unwrap_or((example, ""));
+    let verdict = if role == "wrong" { "Wrong" } else { "Right" };
+    let label = match (role, detail) {
+        ("file", name) => format!("Given `{name}`"),
+        (_, "") => verdict.into(),
+        (_, flags) => format!("{verdict}, with `{flags}`"),
+    };
+    format!("{label}:\n\n```yaml\n")
 }
 
 impl fmt::Display for Code {

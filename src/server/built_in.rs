@@ -30,7 +30,7 @@ impl BuiltIn {
         }
         let resource = served_resource(object, stages, check)?;
         if let Some(warning) = resource.deprecation(check.cluster) {
-            check.warn(Code::FIELD_INVALID, write.object.entry_of("apiVersion"), warning);
+            check.warn(Code::DEPRECATED_API_VERSION, write.object.entry_of("apiVersion"), warning);
         }
         if stages.is_none() {
             decode(write.object, resource.root, check);
@@ -148,7 +148,7 @@ fn served_resource(
     let (root, api_version, kind) = (object.0.root(), object.api_version(), object.kind());
     if root.raw() != Raw::Map {
         check.refuse(
-            Code::FIELD_INVALID,
+            Code::KIND_MISSING,
             root,
             Reason::BadRequest,
             "an object must be a map with apiVersion, kind and metadata",
@@ -178,7 +178,7 @@ fn served_resource(
         (None, _) => Resource::explain_unserved(api_version, kind, cluster)?,
     };
     let culprit = if Resource::of_kind(kind).next().is_some() { "apiVersion" } else { "kind" };
-    check.refuse(Code::FIELD_INVALID, root.entry_of(culprit), Reason::NotServed, problem);
+    check.refuse(Code::KIND_NOT_SERVED, root.entry_of(culprit), Reason::NotServed, problem);
     None
 }
 

@@ -142,7 +142,7 @@ fn weigh_selector(expression: At<Str>, checked: &language::Checked, check: &mut 
     let cost = cost::estimate(expression.get(), checked, cost::device(), check.cluster.release);
     if cost > LIMIT && check.release_in(IS_LIMITED) {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::CEL_TOO_COSTLY,
             expression,
             cost::explain(cost, LIMIT, "nest fewer loops"),
         );
@@ -159,14 +159,14 @@ fn has_list_attributes(age: Age, check: &Check) -> bool {
 pub(crate) fn report(expression: At<Str>, problem: &Problem, check: &mut Check) {
     const BLAMES_ITSELF: Releases = Releases::since(28);
     match problem {
-        Problem::Wrong(message) => drop(check.invalid(Code::FIELD_INVALID, expression, message)),
+        Problem::Wrong(message) => drop(check.invalid(Code::CEL_INVALID, expression, message)),
         Problem::Unbuildable(message) => {
             let reason = if check.release_in(BLAMES_ITSELF) {
                 Reason::InternalError
             } else {
                 Reason::Invalid
             };
-            check.refuse(Code::FIELD_INVALID, expression, reason, message);
+            check.refuse(Code::CEL_INVALID, expression, reason, message);
         }
         Problem::TooComplex => {
             check.leave_unchecked(expression, format_args!("was left unchecked: it {problem}"))

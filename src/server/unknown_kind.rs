@@ -22,12 +22,12 @@ pub(crate) fn refuse_missing(root: Cursor, key: &str, check: &mut Check) {
             let written = quoted(entry.entry_key());
             let message = format_args!("{missing}; by {written}, did you mean {key:?}?");
             check
-                .refuse(Code::FIELD_INVALID, entry, Reason::BadRequest, message)
+                .refuse(Code::KIND_MISSING, entry, Reason::BadRequest, message)
                 .at_key(entry)
                 .reported_as(key);
         }
         None => {
-            _ = check.refuse(Code::FIELD_INVALID, root.entry_of(key), Reason::BadRequest, missing)
+            _ = check.refuse(Code::KIND_MISSING, root.entry_of(key), Reason::BadRequest, missing)
         }
     }
 }
@@ -67,10 +67,11 @@ pub(crate) fn advise<'d>(
         true => is_slip(group, own_group),
         false => own_group == group && is_slip(kind, own_kind),
     };
+    let is_for_a_program = FILE_GROUPS.iter().any(is_within);
     let (key, message) = if group == "kustomize.config.k8s.io" {
         let way_out = "check what kustomize build makes of it, and deploy it with kubectl apply -k";
         ("apiVersion", format!("no cluster serves this input of kustomize; {way_out}"))
-    } else if FILE_GROUPS.iter().any(is_within) {
+    } else if is_for_a_program {
         ("apiVersion", "no cluster serves this, since it configures a program".into())
     } else if let Some(meant) = built_in.min_by_key(|resource| resource.api_version) {
         let (group, meant) = (quoted(group), meant.api_version);
@@ -82,7 +83,8 @@ pub(crate) fn advise<'d>(
     } else {
         return;
     };
-    check.advise(Code::FIELD_INVALID, root.entry_of(key), message);
+    let code = if is_for_a_program { Code::KIND_NOT_FOR_CLUSTERS } else { Code::KIND_MISSPELT };
+    check.advise(code, root.entry_of(key), message);
 }
 
 /// Such as `networking.k8.io`, `apps.k8s.io` or `rbac.k8s.io`.

@@ -43,6 +43,7 @@ fn the_other_formats_keep_their_shapes() {
     );
     assert_eq!(answer["resources"][0]["status"], "statusInvalid");
     assert_eq!(answer["resources"][0]["validationErrors"][0]["path"], "/metadata/name");
+    assert_eq!(answer["resources"][0]["validationErrors"][0]["code"], "name/invalid");
     pipe(&text, "kubeconform -output tap")
         .says(1, "TAP version 13\nok 1 - stdin (v1/ConfigMap//good)\nnot ok 2 - ");
     pipe(&text, "kubeconform -output junit")

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod custom;
+mod explain;
 mod formats;
 mod inputs;
 mod known_answers;

@@ -63,16 +63,35 @@ impl Check<'_> {
         message: impl Display,
     ) -> Found<'_> {
         let at = at.into();
-        self.when(at.is_set(), |check| check.forbidden(Code::FIELD_INVALID, at, message))
+        self.when(at.is_set(), |check| check.forbidden(Code::FIELD_CONFLICT, at, message))
     }
 
     /// Invalid, unless the value has the format. An unset value is checked as `""`.
     pub fn format(&mut self, at: At<Str>, format: Format) -> Found<'_> {
+        self.format_as(Code::FIELD_MALFORMED, at, format)
+    }
+
+    /// `format` for a name, be it an object's own, a part's or one that is referred to.
+    pub fn name(&mut self, at: At<Str>, format: Format) -> Found<'_> {
+        self.format_as(Code::NAME_INVALID, at, format)
+    }
+
+    /// `name`, if the field is set.
+    pub fn optional_name(&mut self, at: At<Str>, format: Format) -> Found<'_> {
+        self.when(at.is_set(), |check| check.name(at, format))
+    }
+
+    /// Required if the field is unset, else `name`.
+    pub fn required_name(&mut self, at: At<Str>, format: Format) -> Found<'_> {
+        if at.is_set() { self.name(at, format) } else { self.required(at) }
+    }
+
+    fn format_as(&mut self, code: Code, at: At<Str>, format: Format) -> Found<'_> {
         match (at.get(), at.is_present()) {
             ("", _) if format("").is_ok() => self.group(|_| {}),
-            ("", false) => self.invalid(Code::FIELD_INVALID, at, "must be set"),
-            ("", true) => self.invalid(Code::FIELD_INVALID, at, "is empty; give it a value"),
-            (text, _) => self.text_format(*at, text, format),
+            ("", false) => self.invalid(Code::FIELD_REQUIRED, at, "must be set"),
+            ("", true) => self.invalid(code, at, "is empty; give it a value"),
+            (text, _) => self.text_format(*at, text, format).coded(code),
         }
     }
 
@@ -97,7 +116,7 @@ impl Check<'_> {
         match format(text) {
             Ok(()) => self.group(|_| {}),
             Err(flaw) => {
-                self.invalid(Code::FIELD_INVALID, at, format_args!("{} {flaw}", quoted(text)))
+                self.invalid(Code::FIELD_MALFORMED, at, format_args!("{} {flaw}", quoted(text)))
             }
         }
     }
@@ -147,12 +166,12 @@ impl Check<'_> {
         let (value, first, last) = (at.get(), *range.start(), *range.end());
         self.when(!range.contains(&value), |check| match at.is_present() {
             true => check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_OUT_OF_RANGE,
                 at,
                 format_args!("must be from {first} to {last}, not {value}"),
             ),
             false => check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_REQUIRED,
                 at,
                 format_args!("must be set, to a number from {first} to {last}"),
             ),
@@ -163,7 +182,7 @@ impl Check<'_> {
     pub fn at_least(&mut self, at: At<Int>, least: i64) -> Found<'_> {
         self.when(at.get() < least, |check| {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_OUT_OF_RANGE,
                 at,
                 format_args!("must be {least} or more, not {}", at.get()),
             )
@@ -175,13 +194,13 @@ impl Check<'_> {
     }
 
     pub fn port_number(&mut self, at: At<Int>) -> Found<'_> {
-        self.in_range(at, 1..=65535)
+        self.in_range(at, 1..=65535).coded(Code::PORT_INVALID)
     }
 
     pub fn port_number_or_name(&mut self, at: At<IntOrString>) -> Found<'_> {
         match at.get() {
             IntOrStr::Int(_) => self.port_number(at.cast()),
-            IntOrStr::Str(_) => self.format(at.cast(), names::port_name),
+            IntOrStr::Str(_) => self.format_as(Code::PORT_INVALID, at.cast(), names::port_name),
         }
     }
 
@@ -220,13 +239,13 @@ impl Check<'_> {
                 _ => String::new(),
             };
             return self.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_IMMUTABLE,
                 new,
                 format_args!("cannot be changed{stored}; {WAY_OUT}"),
             );
         }
         self.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             changed,
             format_args!("cannot be changed, but {part} differs; {WAY_OUT}"),
         )

@@ -122,12 +122,12 @@ impl<'c> Check<'c> {
 
     reasons! {
         /// Reports a missing field. `required` first looks whether it is missing.
-        missing => Required as FIELD_INVALID,
-        duplicate => Duplicate as FIELD_INVALID,
+        missing => Required as FIELD_REQUIRED,
+        duplicate => Duplicate as FIELD_DUPLICATE,
         not_found => NotFound as FIELD_INVALID,
-        unsupported => NotSupported as FIELD_INVALID,
-        too_long => TooLong as FIELD_INVALID,
-        too_many => TooMany as FIELD_INVALID,
+        unsupported => NotSupported as FIELD_UNSUPPORTED_VALUE,
+        too_long => TooLong as FIELD_TOO_LARGE,
+        too_many => TooMany as FIELD_TOO_LARGE,
     }
 
     /// Runs `rules`, and returns the errors that they found.

@@ -1,5 +1,9 @@
 //! Every code, with its explanation as its doc comment.
 //!
+//! A comment is Markdown, and starts with a summary of one sentence. `tests/codes.rs` runs its
+//! examples. They are fenced as `yaml wrong FLAGS`, which must give the code, and `yaml right FLAGS`,
+//! which must give no finding. `yaml file NAME` is a file that their flags name.
+//!
 //! The policy never asks for an explanation, so the linker leaves them out of its module.
 
 use super::Code;
@@ -17,21 +21,37 @@ macro_rules! codes {
     };
 }
 
+mod access;
 mod applying;
 mod cluster;
+mod definitions;
+mod deprecations;
 mod fields;
+mod kinds;
+mod metadata;
+mod networks;
+mod pods;
 mod reading;
 mod rehearsing;
 mod unchecked;
+mod volumes;
 
 pub(super) fn explained() -> impl Iterator<Item = &'static (Code, &'static str)> + Clone {
     let files = [
+        access::EXPLAINED,
         applying::EXPLAINED,
         cluster::EXPLAINED,
+        definitions::EXPLAINED,
+        deprecations::EXPLAINED,
         fields::EXPLAINED,
+        kinds::EXPLAINED,
+        metadata::EXPLAINED,
+        networks::EXPLAINED,
+        pods::EXPLAINED,
         reading::EXPLAINED,
         rehearsing::EXPLAINED,
         unchecked::EXPLAINED,
+        volumes::EXPLAINED,
     ];
     files.into_iter().flatten()
 }

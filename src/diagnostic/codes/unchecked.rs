@@ -12,6 +12,12 @@ codes! {
     /// The message says why. Unless another rule refuses it, the object counts as unchecked.
     UNCHECKED_RULE = "unchecked/rule";
 
+    /// One detail was not checked, although the object counts as checked.
+    ///
+    /// Examples are the signature of a request for a certificate, and the schema of a v1beta1
+    /// CustomResourceDefinition. The server may still refuse the object for it.
+    UNCHECKED_DETAIL = "unchecked/detail";
+
     /// The request needs more work than the policy spends on one.
     ///
     /// policy-server refuses a request that takes too long, so the policy stops first and admits

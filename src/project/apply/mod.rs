@@ -101,7 +101,7 @@ fn before_sending(object: &Object, mode: Option<Apply>, check: &mut Check) -> bo
     let field = |name| metadata?.child(name).filter(|field: &Cursor| field.is_present());
     if let (Some(_), None, Some(prefix)) = (mode, field("name"), field("generateName")) {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::APPLY_REFUSED,
             prefix,
             "kubectl apply needs a name; give one, or use kubectl create",
         );
@@ -109,7 +109,7 @@ fn before_sending(object: &Object, mode: Option<Apply>, check: &mut Check) -> bo
     if mode == Some(Apply::Server) {
         if let Some(managers) = field("managedFields") {
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::APPLY_REFUSED,
                 managers,
                 "server-side apply refuses this field; remove it",
             );

@@ -28,13 +28,13 @@ pub(super) fn review(
             "kubectl apply cannot change an object in which an item of this list has, or had, no \
              {key}; use kubectl replace"
         );
-        check.invalid(Code::FIELD_INVALID, list, message);
+        check.invalid(Code::APPLY_REFUSED, list, message);
     } else if !is_in_order(list, key, groups) {
         let message = format_args!(
             "kubectl apply cannot order its patch, since items with the same {key} stand apart; \
              remove one of them"
         );
-        check.invalid(Code::FIELD_INVALID, list, message);
+        check.invalid(Code::APPLY_REFUSED, list, message);
     }
     for group in groups.values().filter(|group| group.new.len().max(group.old.len()) > 1) {
         let removes_all = group.new.len() < group.old.len();
@@ -45,7 +45,7 @@ pub(super) fn review(
                  it {effect}; {WAY_OUT}",
                 quoted(key)
             );
-            check.advise(Code::FIELD_INVALID, last, message);
+            check.advise(Code::APPLY_AMBIGUOUS_LIST, last, message);
         }
         lost.extend(group.new.iter().filter(|_| removes_all).map(|item| item.list_index()));
     }

@@ -43,7 +43,7 @@ fn refuse_in(list: Cursor, keys: &[&str], check: &mut Check) {
         let first = *seen.entry(identity(item, keys)).or_insert(item);
         if item.raw() == Raw::Null {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::APPLY_REFUSED,
                 item,
                 "is empty, which server-side apply refuses; remove it",
             );
@@ -53,7 +53,7 @@ fn refuse_in(list: Cursor, keys: &[&str], check: &mut Check) {
                 "has the same {shared} as {}, which server-side apply refuses; remove one of them",
                 first.location()
             );
-            check.duplicate(item, message);
+            check.duplicate(item, message).coded(Code::APPLY_REFUSED);
         }
     }
 }

@@ -54,8 +54,8 @@ fn last_applied(metadata: Cursor, size: usize, mode: Option<Apply>, check: &mut 
          the limit is {LARGEST_ANNOTATIONS}; use kubectl apply --server-side"
     );
     let found = match mode {
-        Some(_) => check.too_long(metadata, message),
-        None => check.advise(Code::FIELD_INVALID, metadata, message),
+        Some(_) => check.too_long(metadata, message).coded(Code::APPLY_TOO_LARGE),
+        None => check.advise(Code::APPLY_TOO_LARGE, metadata, message),
     };
     found.reported_under(metadata, "annotations");
 }

@@ -134,6 +134,6 @@ fn bind(claim: At<PersistentVolumeClaim>, wanted: Option<Cursor>, check: &mut Ch
 fn assume_chosen<'a>(value: Cursor<'a>, check: &mut Check) -> &'a str {
     let message = "cannot change, so it must be the value that the cluster chose; \
                    an export of the stored object, as the earlier form, would tell";
-    check.advise(Code::FIELD_INVALID, value, message);
+    check.advise(Code::APPLY_VALUE_ASSUMED, value, message);
     value.text()
 }

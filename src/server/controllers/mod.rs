@@ -78,13 +78,17 @@ fn identity(set: At<StatefulSet>, check: &mut Check) {
         let message = format_args!(
             "the name is {length} characters, and only {LONGEST_NAME} leave room for the revision's hash in the label controller-revision-hash"
         );
-        check.invalid(Code::FIELD_INVALID, name, message);
+        check.invalid(Code::NAME_BREAKS_DERIVED, name, message);
     } else {
-        check.format(name, names::dns_label);
+        check.format(name, names::dns_label).coded(Code::NAME_BREAKS_DERIVED);
     }
-    check.optional_format(set.spec().service_name(), names::dns_label);
+    check
+        .optional_format(set.spec().service_name(), names::dns_label)
+        .coded(Code::NAME_BREAKS_DERIVED);
     for template in set.spec().volume_claim_templates() {
-        check.required_format(template.metadata().name(), names::dns_label);
+        check
+            .required_format(template.metadata().name(), names::dns_label)
+            .coded(Code::NAME_BREAKS_DERIVED);
     }
 }
 

@@ -17,7 +17,7 @@ use crate::model::wording::quoted;
 /// Binds every node to its field, and removes what cannot be bound.
 pub(crate) fn decode(object: Cursor, root: TypeId, check: &mut Check) {
     if object.has_more_listed_maps_than(MOST_LISTED_MAPS) {
-        check.refuse(Code::FIELD_INVALID, object, Reason::TooMany, Limit::ListedMaps);
+        check.refuse(Code::FIELD_TOO_LARGE, object, Reason::TooMany, Limit::ListedMaps);
         object.take_children();
     }
     decode_struct(object, root, check);
@@ -31,28 +31,29 @@ fn decode_struct(object: Cursor, root: TypeId, check: &mut Check) {
             // The search for what was meant is slow, and runs only if the finding is worded.
             let message =
                 fmt::from_fn(|out| out.write_str(&unknown_field::explain(entry, root, cluster)));
-            stray(entry, &message, check);
+            stray(Code::FIELD_UNKNOWN, entry, &message, check);
             if check.cluster.field_validation != FieldValidation::Strict {
                 check.discard(Code::FIELD_UNKNOWN, entry, message);
             }
             continue;
         };
         if object.adopt_as_field(entry, field) {
-            stray(entry, DUPLICATE, check);
+            repeated(entry, check);
         }
         decode_field(entry, field, check);
     }
 }
 
-pub(crate) const DUPLICATE: &str = "duplicate field: only the last value counts; remove the others";
+pub(crate) fn repeated(entry: Cursor, check: &mut Check) {
+    let message = "duplicate field: only the last value counts; remove the others";
+    stray(Code::FIELD_REPEATED_KEY, entry, message, check);
+}
 
 /// An unknown or duplicate field, which `fieldValidation` refuses, warns of or lets pass.
-pub(crate) fn stray(entry: Cursor, message: impl Display, check: &mut Check) {
+pub(crate) fn stray(code: Code, entry: Cursor, message: impl Display, check: &mut Check) {
     let found = match check.cluster.field_validation {
-        FieldValidation::Strict => {
-            check.refuse(Code::FIELD_UNKNOWN, entry, Reason::BadRequest, message)
-        }
-        FieldValidation::Warn => check.warn(Code::FIELD_UNKNOWN, entry, message),
+        FieldValidation::Strict => check.refuse(code, entry, Reason::BadRequest, message),
+        FieldValidation::Warn => check.warn(code, entry, message),
         FieldValidation::Ignore => return,
     };
     found.at_key(entry).reported_as(format_args!("{:#}", entry.location()));
@@ -86,7 +87,7 @@ fn decode_map(map: Cursor, field: FieldId, check: &mut Check) {
     let mut seen = BTreeMap::new();
     for entry in map.children() {
         if let Some(earlier) = seen.insert(entry.entry_key(), entry) {
-            stray(entry, DUPLICATE, check);
+            repeated(entry, check);
             earlier.clear();
         }
         entry.bind_as_item(field);
@@ -137,7 +138,7 @@ fn decode_item(value: Cursor, item: Item, check: &mut Check) {
         },
         _ => return mismatch(value, expected(item), check),
     };
-    check.refuse(Code::FIELD_INVALID, value, Reason::BadRequest, problem);
+    check.refuse(Code::FIELD_MALFORMED, value, Reason::BadRequest, problem);
     value.read_as(Raw::Null);
 }
 
@@ -194,7 +195,7 @@ pub(crate) fn mismatch(value: Cursor, expected: &str, check: &mut Check) {
         Raw::Map | Raw::Null | Raw::Unset => ("a map", ""),
     };
     check.refuse(
-        Code::FIELD_INVALID,
+        Code::FIELD_WRONG_TYPE,
         value,
         Reason::BadRequest,
         format_args!("must be {expected}, but is {found}{way_out}"),

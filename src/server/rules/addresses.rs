@@ -38,7 +38,7 @@ fn legacy_value<'c>(
         return check.group(|_| {});
     }
     let format = if check.enabled(Gate::StrictIPCIDRValidation) { strict } else { lenient };
-    check.text_format(at, text, format)
+    check.text_format(at, text, format).coded(Code::ADDRESS_INVALID)
 }
 
 /// Warns of an accepted address that is not in its canonical form.
@@ -52,7 +52,9 @@ pub(crate) fn warn_of_address<'c>(at: At<Str>, check: &'c mut Check) -> Found<'c
         _ => ip::canonical_address(text).err(),
     };
     match flaw {
-        Some(flaw) => check.warn(Code::FIELD_INVALID, at, format_args!("{} {flaw}", quoted(text))),
+        Some(flaw) => {
+            check.warn(Code::ADDRESS_AMBIGUOUS, at, format_args!("{} {flaw}", quoted(text)))
+        }
         None => check.group(|_| {}),
     }
 }
@@ -70,6 +72,6 @@ pub(crate) fn warn_of_cidr(at: At<Str>, check: &mut Check) {
         Some(range) => [range.deviation(text), None],
     };
     for flaw in flaws.into_iter().flatten() {
-        check.warn(Code::FIELD_INVALID, at, format_args!("{} {flaw}", quoted(text)));
+        check.warn(Code::ADDRESS_AMBIGUOUS, at, format_args!("{} {flaw}", quoted(text)));
     }
 }

@@ -109,7 +109,7 @@ pub(crate) fn validate(source: Cursor, check: &mut Check) {
         Ok(_) => {}
         Err(flaw) => {
             let message = format_args!("is not a regular expression that the server takes: {flaw}");
-            check.invalid(Code::FIELD_INVALID, source, message);
+            check.invalid(Code::FIELD_MALFORMED, source, message);
         }
     }
 }

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::flags::{Flags, Format};
-use crate::diagnostic::Finding;
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Code, Finding, Severity};
 use crate::hosts::cli::output::junit::{Case, Suites};
 use crate::hosts::cli::output::{inert_json, printable};
 use crate::project::{Identity, Verdict};
@@ -72,6 +71,8 @@ struct Record {
 struct Cause {
     path: String,
     msg: String,
+    /// Ours alone. Readers of kubeconform's JSON pass over a member that they do not know.
+    code: Code,
 }
 
 impl<'f> Printer<'f> {
@@ -221,8 +222,11 @@ fn pretty(
 
 fn record(file: &str, object: &Identity, resource: &Resource) -> Record {
     let causes = errors(&resource.verdict).filter(|_| resource.state == State::Invalid);
-    let causes =
-        causes.map(|error| Cause { path: pointer(&error.field), msg: error.message.clone() });
+    let causes = causes.map(|error| Cause {
+        path: pointer(&error.field),
+        msg: error.message.clone(),
+        code: error.code,
+    });
     Record {
         filename: file.into(),
         kind: object.kind.clone(),

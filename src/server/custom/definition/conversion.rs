@@ -28,7 +28,7 @@ pub(super) fn validate(
     let (strategy, webhook) = (conversion.strategy(), conversion.webhook());
     if strategy != "None" && spec.preserve_unknown_fields().get() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             strategy,
             "must be \"None\" while spec.preserveUnknownFields is true",
         );
@@ -59,7 +59,7 @@ fn validate_webhook(
     let is_guarded = old.is_some_and(super::is_established)
         && old_webhook.is_some_and(|old| is_usable(old.client_config().ca_bundle()));
     if is_guarded && check.release_in(CHECKS_CERTIFICATES) && !is_usable(config.ca_bundle()) {
-        check.invalid(Code::FIELD_INVALID, config.ca_bundle(), "holds no PEM certificate");
+        check.invalid(Code::CERTIFICATE_INVALID, config.ca_bundle(), "holds no PEM certificate");
     }
     if check
         .required_because(versions, "list the versions that the webhook speaks, such as \"v1\"")
@@ -70,7 +70,7 @@ fn validate_webhook(
     let mut seen = Seen::default();
     for version in versions {
         if check.unique(version, &mut seen).with_reason(Reason::Invalid).passed() {
-            check.format(version, names::dns_1035_label);
+            check.name(version, names::dns_1035_label);
         }
     }
     let is_understood = |versions: At<List<Str>>| {
@@ -80,7 +80,7 @@ fn validate_webhook(
         && old_webhook.is_none_or(|old| is_understood(old.conversion_review_versions()))
     {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_VERSIONS,
             versions,
             "must include \"v1\" or \"v1beta1\", which the server speaks",
         );

@@ -64,7 +64,7 @@ fn unknown_fields(default: Cursor, schema: &Schema, check: &mut Check) {
     decode::prune_default(default, schema, &mut inner);
     if let Some(first) = inner.errors.first() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_SCHEMA,
             default,
             format_args!("{}: {}", first.field, first.message),
         );
@@ -92,7 +92,7 @@ fn decode_identity(resource: Cursor, check: &mut Check) {
         decode::identity(entry, &mut inner);
         if let Some(first) = inner.errors.first() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::DEFINITION_INVALID_SCHEMA,
                 entry,
                 format_args!("{}: {}", first.field, first.message),
             );
@@ -120,7 +120,7 @@ fn part_of_metadata(default: Cursor, route: &[Option<&str>], check: &mut Check) 
     }
     if let Some(first) = inner.errors.first() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_SCHEMA,
             default,
             format_args!("makes an invalid {}: {}", first.field, first.message),
         );

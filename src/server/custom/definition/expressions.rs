@@ -20,7 +20,7 @@ impl Judge<'_> {
         let entries = source.x_kubernetes_validations();
         if self.is_sound && Type::of_schema(schema).is_none() {
             check.refuse(
-                Code::FIELD_INVALID,
+                Code::CEL_INVALID,
                 entries,
                 Reason::InternalError,
                 "rules need a field with a type, whose items or values have one too",
@@ -57,11 +57,11 @@ impl Judge<'_> {
         let compiled = compile(entry.rule(), Type::Bool, check);
         match compiled {
             Ok((true, _)) if !place.has_old_value => {
-                check.invalid(Code::FIELD_INVALID, entry.rule(), "uses oldSelf inside a list, whose items have an old value only with x-kubernetes-list-type: map");
+                check.invalid(Code::CEL_INVALID, entry.rule(), "uses oldSelf inside a list, whose items have an old value only with x-kubernetes-list-type: map");
             }
             Ok((false, _)) | Err(Problem::Wrong(_)) if entry.optional_old_self().is_set() => {
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::CEL_INVALID,
                     entry.optional_old_self(),
                     "is only for a valid rule that uses oldSelf",
                 );
@@ -81,7 +81,7 @@ impl Judge<'_> {
     fn weigh(&mut self, expression: At<Str>, cost: u64, check: &mut Check) {
         if cost > COST_LIMIT && !self.is_unchanged {
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::CEL_TOO_COSTLY,
                 expression,
                 cost::explain(cost, COST_LIMIT, CHEAPER),
             );

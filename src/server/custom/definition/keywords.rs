@@ -23,7 +23,9 @@ pub(super) fn root(root: Props, has_status: bool, check: &mut Check) {
     const AFTER_TYPE: &str = "nullable default enum maxProperties minProperties allOf oneOf anyOf not additionalProperties patternProperties \
         dependencies additionalItems definitions x-kubernetes-embedded-resource x-kubernetes-int-or-string \
         x-kubernetes-list-map-keys x-kubernetes-list-type x-kubernetes-map-type";
-    check.unset_because(root.nullable(), "the root cannot be null");
+    check
+        .unset_because(root.nullable(), "the root cannot be null")
+        .coded(Code::DEFINITION_INVALID_SCHEMA);
     let first = |keywords| {
         given(root, keywords)
             .find(|part| part.is_set() || matches!(part.raw(), Raw::Map | Raw::List))
@@ -36,7 +38,7 @@ pub(super) fn root(root: Props, has_status: bool, check: &mut Check) {
                 "cannot have {} at the root, since there is a status subresource",
                 part.entry_key()
             );
-            check.invalid(Code::FIELD_INVALID, part, message).reported_at(root);
+            check.invalid(Code::DEFINITION_INVALID_SCHEMA, part, message).reported_at(root);
         }
         None => drop(check.optional_one_of(root.type_(), &["object"]).with_reason(Reason::Invalid)),
     }
@@ -47,7 +49,7 @@ pub(super) fn needs_type(schema: Props, wanted: &str, keyword: &str, check: &mut
     let reason = if schema.type_().is_set() { Reason::Invalid } else { Reason::Required };
     if schema.type_() != wanted {
         check.refuse(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_SCHEMA,
             schema.type_(),
             reason,
             format_args!("must be {} to go with {keyword}", quoted(wanted)),
@@ -154,11 +156,11 @@ fn own_keywords(schema: Props, around: Surroundings, leniency: &Leniency, check:
             }
             _ => continue,
         };
-        check.forbidden(Code::FIELD_INVALID, part, why);
+        check.forbidden(Code::DEFINITION_INVALID_SCHEMA, part, why);
     }
     let keeps_unknown = schema.x_kubernetes_preserve_unknown_fields();
     if keeps_unknown.opt() == Some(false) {
-        check.invalid(Code::FIELD_INVALID, keeps_unknown, "must be true, or left out");
+        check.invalid(Code::DEFINITION_INVALID_SCHEMA, keeps_unknown, "must be true, or left out");
     }
     if let Some(map_type) = schema.x_kubernetes_map_type().if_set() {
         needs_type(schema, "object", "x-kubernetes-map-type", check);
@@ -183,7 +185,7 @@ pub(super) fn warn_of_formats(
     for format in ignored_formats(definition, check) {
         if known.insert(format.get()) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::DEFINITION_UNKNOWN_FORMAT,
                 format,
                 format_args!(
                     "the server does not know the format {} for this type, and ignores it",

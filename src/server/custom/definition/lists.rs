@@ -12,7 +12,7 @@ pub(super) fn validate(list: Props, leniency: &Leniency, check: &mut Check) {
     if list.x_kubernetes_list_map_keys().is_set() && list_type != "map" {
         let reason = if list_type.is_set() { Reason::Invalid } else { Reason::Required };
         check.refuse(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_SCHEMA,
             list_type,
             reason,
             "must be \"map\" to go with x-kubernetes-list-map-keys",
@@ -40,7 +40,7 @@ fn keys(list: Props, check: &mut Check) {
     let Some(items) = single(list.items()) else {
         let reason = if list.items().is_set() { Reason::Invalid } else { Reason::Required };
         check.refuse(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_SCHEMA,
             list.items(),
             reason,
             "a list of type map needs one schema for its items",
@@ -49,7 +49,7 @@ fn keys(list: Props, check: &mut Check) {
     };
     if items.type_() != "object" {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_SCHEMA,
             items.type_(),
             "must be \"object\" in a list of type map",
         );
@@ -57,17 +57,21 @@ fn keys(list: Props, check: &mut Check) {
     }
     let (fields, mut seen) = (items.properties().by_key(), Seen::default());
     for key in keys {
-        check.unique(key, &mut seen).with_reason(Reason::Invalid).reported_at(keys);
+        check
+            .unique(key, &mut seen)
+            .coded(Code::DEFINITION_INVALID_SCHEMA)
+            .with_reason(Reason::Invalid)
+            .reported_at(keys);
         match fields.get(key.get()).map(|field| field.type_()) {
             None => check
                 .invalid(
-                    Code::FIELD_INVALID,
+                    Code::DEFINITION_INVALID_SCHEMA,
                     key,
                     format_args!("{} is not among the items' properties", quoted(key.get())),
                 )
                 .reported_at(keys),
             Some(own) if matches!(own.get(), "array" | "object") => check.invalid(
-                Code::FIELD_INVALID,
+                Code::DEFINITION_INVALID_SCHEMA,
                 own,
                 "a key must be a string, a number or a boolean",
             ),
@@ -87,7 +91,11 @@ pub(super) fn set_items(list: Props, check: &mut Check) {
         _ => None,
     };
     if let Some(merging) = merging.filter(|merging| *merging != "atomic") {
-        check.invalid(Code::FIELD_INVALID, merging, "must be \"atomic\" in the items of a set");
+        check.invalid(
+            Code::DEFINITION_INVALID_SCHEMA,
+            merging,
+            "must be \"atomic\" in the items of a set",
+        );
     }
 }
 
@@ -98,7 +106,8 @@ pub(super) fn identifiable_items(list: Props, check: &mut Check) {
         return;
     };
     check
-        .unset_because(items.nullable(), format_args!("the items of a {list_type} cannot be null"));
+        .unset_because(items.nullable(), format_args!("the items of a {list_type} cannot be null"))
+        .coded(Code::DEFINITION_INVALID_SCHEMA);
     let keys: BTreeSet<&str> =
         list.x_kubernetes_list_map_keys().values().filter(|_| list_type == "map").collect();
     let required: BTreeSet<&str> = items.required().values().collect();
@@ -109,6 +118,8 @@ pub(super) fn identifiable_items(list: Props, check: &mut Check) {
                 "a key of a list needs a default, or must be required",
             );
         }
-        check.unset_because(key.nullable(), "a key of a list cannot be null");
+        check
+            .unset_because(key.nullable(), "a key of a list cannot be null")
+            .coded(Code::DEFINITION_INVALID_SCHEMA);
     }
 }

@@ -66,7 +66,7 @@ impl Kind for CustomResourceDefinition {
         }
         if is_beta(definition) {
             check.advise(
-                Code::FIELD_INVALID,
+                Code::UNCHECKED_DETAIL,
                 definition.api_version(),
                 "only the names of a v1beta1 definition are checked",
             );
@@ -79,7 +79,7 @@ impl Kind for CustomResourceDefinition {
             && !old.is_some_and(|old| old.spec().preserve_unknown_fields().get())
         {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::DEFINITION_INVALID_SCHEMA,
                 spec.preserve_unknown_fields(),
                 "cannot be true; set x-kubernetes-preserve-unknown-fields in the schema instead",
             );

@@ -21,9 +21,9 @@ pub(super) fn validate(
     check: &mut Check,
 ) {
     let (group, own) = (definition.spec().group(), definition.spec().names());
-    if check.required_format(group, names::dns_subdomain).passed() && !group.get().contains('.') {
+    if check.required_name(group, names::dns_subdomain).passed() && !group.get().contains('.') {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             group,
             format_args!(
                 "{} must be a domain with a dot, such as \"example.com\"",
@@ -45,19 +45,19 @@ pub(super) fn validate(
 }
 
 pub(super) fn formats(own: At<CustomResourceDefinitionNames>, check: &mut Check) {
-    check.optional_format(own.kind(), kind_name);
-    check.optional_format(own.plural(), names::dns_1035_label);
-    check.optional_format(own.singular(), names::dns_1035_label);
-    check.optional_format(own.list_kind(), kind_name);
+    check.optional_format(own.kind(), kind_name).coded(Code::NAME_INVALID);
+    check.optional_name(own.plural(), names::dns_1035_label);
+    check.optional_name(own.singular(), names::dns_1035_label);
+    check.optional_format(own.list_kind(), kind_name).coded(Code::NAME_INVALID);
     if own.kind().is_set() && own.list_kind() == own.kind().get() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             own.list_kind(),
             "must differ from the kind; leave it out for the kind followed by \"List\"",
         );
     }
     for name in own.short_names().iter().chain(own.categories()) {
-        check.format(name, names::dns_1035_label);
+        check.name(name, names::dns_1035_label);
     }
 }
 
@@ -68,7 +68,7 @@ fn own_name(definition: At<CustomResourceDefinition>, check: &mut Check) {
     for name in [metadata.name(), metadata.generate_name()] {
         if name.is_set() && name != wanted.as_str() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::NAME_INVALID,
                 name,
                 format_args!("must be the plural, a dot and the group: {}", quoted(&wanted)),
             );
@@ -104,7 +104,7 @@ pub(super) fn approval(
             format_args!("a group of Kubernetes' own needs {HOW}; or use your own domain"),
         ),
         Approval::Malformed => {
-            check.invalid(Code::FIELD_INVALID, annotation, format_args!("must be {HOW}"))
+            check.invalid(Code::ANNOTATION_INVALID, annotation, format_args!("must be {HOW}"))
         }
         Approval::Given => return,
     };

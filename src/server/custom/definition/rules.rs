@@ -30,11 +30,11 @@ pub(super) fn validate_fields(source: Props, check: &mut Check) {
         check.optional_one_of(rule.reason(), REASONS);
         let path = rule.field_path();
         if path.get().contains(['\n', '\r']) || path.is_set() && path.get().trim().is_empty() {
-            check.invalid(Code::FIELD_INVALID, path, "must be a path on one line, such as .name");
+            check.invalid(Code::FIELD_MALFORMED, path, "must be a path on one line, such as .name");
         } else if let Some(flaw) =
             schema.as_ref().and_then(|schema| follow(path.get(), schema).err())
         {
-            check.invalid(Code::FIELD_INVALID, path, flaw);
+            check.invalid(Code::FIELD_MALFORMED, path, flaw);
         }
     }
 }
@@ -44,7 +44,7 @@ fn wording(rule: At<ValidationRule>, check: &mut Check) {
     if source.is_empty() {
         check.missing(rule.rule(), "must be set, to a CEL expression");
     } else if rule.message().is_set() && message.is_empty() || message.contains(['\n', '\r']) {
-        check.invalid(Code::FIELD_INVALID, rule.message(), "must be one line of text");
+        check.invalid(Code::FIELD_MALFORMED, rule.message(), "must be one line of text");
     } else if source.contains(['\n', '\r']) {
         check.required_because(rule.message(), "a rule of several lines needs a message");
     }
@@ -112,14 +112,14 @@ impl<'a> Judge<'a> {
         {
             check
                 .forbidden(
-                    Code::FIELD_INVALID,
+                    Code::CEL_TOO_COSTLY,
                     root,
                     "is among the most costly rules of the schema",
                 )
                 .reported_as(path);
         }
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::CEL_TOO_COSTLY,
             root,
             format_args!("its rules together could cost more than the limit of {LIMIT}; {CHEAPER}"),
         );

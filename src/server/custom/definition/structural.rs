@@ -37,7 +37,9 @@ pub(super) fn validate(root: Props, schema: &Schema, check: &mut Check) {
     if root.type_().is_set() {
         check.one_of(root.type_(), &["object"]).with_reason(Reason::Invalid);
     }
-    check.unset_because(root.additional_properties(), "cannot be used at the root");
+    check
+        .unset_because(root.additional_properties(), "cannot be used at the root")
+        .coded(Code::DEFINITION_INVALID_SCHEMA);
     identity_fields(root, check);
     if let Some(metadata) = root.properties().find("metadata") {
         root_metadata(metadata, check);
@@ -59,13 +61,15 @@ fn field(schema: Props, check: &mut Check) {
         );
     }
     if own_type == "array" && single(schema.items()).is_none() {
-        check.missing(schema.items(), "an array needs a schema for its items");
+        check
+            .missing(schema.items(), "an array needs a schema for its items")
+            .coded(Code::DEFINITION_INVALID_SCHEMA);
     }
     for flag in
         [keeps_unknown, is_embedded].into_iter().filter(|flag| is_int_or_string && flag.get())
     {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_SCHEMA,
             flag,
             "cannot be true together with x-kubernetes-int-or-string",
         );
@@ -76,7 +80,9 @@ fn field(schema: Props, check: &mut Check) {
 
 fn embedded_resource(schema: Props, check: &mut Check) {
     super::keywords::needs_type(schema, "object", "x-kubernetes-embedded-resource", check);
-    check.unset_because(schema.additional_properties(), "cannot be used in an embedded resource");
+    check
+        .unset_because(schema.additional_properties(), "cannot be used in an embedded resource")
+        .coded(Code::DEFINITION_INVALID_SCHEMA);
     if !schema.x_kubernetes_preserve_unknown_fields().get() {
         check.required_because(
             schema.properties(),
@@ -114,7 +120,7 @@ fn root_metadata(metadata: Props, check: &mut Check) {
     if let Some(extra) = metadata.children().find(is_extra) {
         let message =
             format_args!("may constrain only name and generateName; see its {}", extra.entry_key());
-        check.forbidden(Code::FIELD_INVALID, extra, message).reported_at(metadata);
+        check.forbidden(Code::DEFINITION_INVALID_SCHEMA, extra, message).reported_at(metadata);
     }
 }
 
@@ -158,11 +164,11 @@ fn nested_schema(schema: Props, may_spell_int_or_string: bool, check: &mut Check
             && part.raw() == Raw::Bool(false)
             && check.release_in(READS_NESTED_VALUES);
         if !says_nothing {
-            check.unset_because(part, WHY);
+            check.unset_because(part, WHY).coded(Code::DEFINITION_INVALID_SCHEMA);
         }
     }
     if let Some(metadata) = schema.properties().find("metadata") {
-        check.forbidden(Code::FIELD_INVALID, metadata, WHY);
+        check.forbidden(Code::DEFINITION_INVALID_SCHEMA, metadata, WHY);
     }
     constraints(schema, false, may_spell_int_or_string, check);
     for inner in schema.properties().iter().chain(single(schema.items())) {
@@ -178,6 +184,7 @@ fn completeness(nested: Props, outside: Option<&Schema>, place: &dyn Display, ch
                 nested,
                 format_args!("must be in the schema, since {} mentions it", nested.location()),
             )
+            .coded(Code::DEFINITION_INVALID_SCHEMA)
             .reported_as(place);
         return;
     };

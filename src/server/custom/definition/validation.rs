@@ -65,7 +65,7 @@ pub(super) fn validate(
     if let Some(keyword) = unreadable.filter(|_| check.errors.len() == start) {
         check
             .invalid(
-                Code::FIELD_INVALID,
+                Code::DEFINITION_INVALID_SCHEMA,
                 keyword,
                 format_args!("{} is not supported; remove it", keyword.location()),
             )

@@ -122,16 +122,20 @@ fn each_distinct(
 fn identities(versions: Versions, check: &mut Check) {
     let mut seen = Seen::default();
     for version in versions {
-        check.format(version.name(), names::dns_1035_label);
-        check.unique(version.name(), &mut seen).with_reason(Reason::Invalid).reported_at(versions);
+        check.name(version.name(), names::dns_1035_label);
+        check
+            .unique(version.name(), &mut seen)
+            .coded(Code::DEFINITION_INVALID_VERSIONS)
+            .with_reason(Reason::Invalid)
+            .reported_at(versions);
     }
     if let Some(first) = versions.first() {
-        check.optional_format(first.name(), names::dns_1035_label).reported_as("spec.version");
+        check.optional_name(first.name(), names::dns_1035_label).reported_as("spec.version");
     }
     let count = versions.iter().filter(|version| version.storage().get()).count();
     if count != 1 {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::DEFINITION_INVALID_VERSIONS,
             versions,
             format_args!("exactly one version must have storage: true, not {count}"),
         );
@@ -145,7 +149,7 @@ fn stored_versions(definition: At<CustomResourceDefinition>, check: &mut Check) 
         |version: Version| !stored_names.remove(version.name().get()) && version.storage().get();
     if stored.is_empty() || versions.iter().any(is_unlisted) {
         check
-            .invalid(Code::FIELD_INVALID, versions, "needs one storage version")
+            .invalid(Code::DEFINITION_INVALID_VERSIONS, versions, "needs one storage version")
             .reported_at(stored);
     }
     let names: BTreeSet<&str> = versions.iter().map(|version| version.name().get()).collect();
@@ -155,7 +159,7 @@ fn stored_versions(definition: At<CustomResourceDefinition>, check: &mut Check) 
             "objects may still be stored as {}; keep that version until they are migrated and it is removed from status.storedVersions",
             quoted(name)
         );
-        check.invalid(Code::FIELD_INVALID, versions, message).reported_at(gone);
+        check.invalid(Code::DEFINITION_INVALID_VERSIONS, versions, message).reported_at(gone);
     }
 }
 
@@ -169,7 +173,7 @@ fn deprecation(version: Version, check: &mut Check) {
         _ if !is_printable(text) => "has a line break or another character that cannot be printed",
         _ => return,
     };
-    check.invalid(Code::FIELD_INVALID, warning, flaw);
+    check.invalid(Code::FIELD_MALFORMED, warning, flaw);
 }
 
 fn scale(scale: At<CustomResourceSubresourceScale>, check: &mut Check) {
@@ -186,7 +190,7 @@ fn scale(scale: At<CustomResourceSubresourceScale>, check: &mut Check) {
             && !starts.iter().any(|start| path.get().starts_with(start))
         {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_MALFORMED,
                 path,
                 format_args!(
                     "{} must start with {}",
@@ -228,7 +232,7 @@ fn selectable_fields(
         return;
     }
     if !is_beside_schema || !source.is_set() {
-        check.invalid(Code::FIELD_INVALID, fields, "needs a schema, and may be the same in all versions only if the schema is, and differ only if it does");
+        check.invalid(Code::DEFINITION_INVALID_VERSIONS, fields, "needs a schema, and may be the same in all versions only if the schema is, and differ only if it does");
         return;
     }
     let (schema, mut seen) = (Schema::read(*source, false), BTreeSet::new());
@@ -241,19 +245,19 @@ fn selectable_fields(
         } else {
             follow(path.get(), &schema)
         };
-        let Ok(found) =
-            found.inspect_err(|flaw| _ = check.invalid(Code::FIELD_INVALID, path, flaw))
+        let Ok(found) = found
+            .inspect_err(|flaw| _ = check.invalid(Code::DEFINITION_INVALID_VERSIONS, path, flaw))
         else {
             continue;
         };
         if found.keys.first().is_some_and(|key| key == "metadata") {
-            check.invalid(Code::FIELD_INVALID, path, "cannot point into metadata");
+            check.invalid(Code::DEFINITION_INVALID_VERSIONS, path, "cannot point into metadata");
         } else if !matches!(
             found.schema.declared,
             Some(Shape::String | Shape::Boolean | Shape::Integer)
         ) {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::DEFINITION_INVALID_VERSIONS,
                 path,
                 "must point at a string, a boolean or an integer",
             );

@@ -10,7 +10,7 @@ use crate::cel::schema::{Others, Schema, truncated};
 use crate::model::cluster::FieldValidation;
 use crate::model::document::Raw;
 use crate::model::view::Struct;
-use crate::server::decode::{DUPLICATE, decode, mismatch, stray};
+use crate::server::decode::{decode, mismatch, repeated, stray};
 use crate::server::rules::prelude::*;
 
 /// A large default in each item of a long list could fill the memory.
@@ -92,7 +92,7 @@ fn remove_duplicates(map: Cursor, check: &mut Check) {
     let mut seen = BTreeMap::new();
     for entry in map.children() {
         if let Some(earlier) = seen.insert(entry.entry_key(), entry) {
-            stray(entry, DUPLICATE, check);
+            repeated(entry, check);
             earlier.clear();
         }
     }
@@ -101,7 +101,7 @@ fn remove_duplicates(map: Cursor, check: &mut Check) {
 fn unknown(entry: Cursor, holder: &Schema, check: &mut Check) {
     let hint = if wants_hints(check) { hint(entry.entry_key(), holder) } else { String::new() };
     let message = format!("unknown field{hint}");
-    stray(entry, &message, check);
+    stray(Code::FIELD_UNKNOWN, entry, &message, check);
     match check.cluster.field_validation {
         FieldValidation::Strict => entry.clear(),
         _ => check.discard(Code::FIELD_UNKNOWN, entry, message),

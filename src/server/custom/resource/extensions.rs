@@ -30,7 +30,7 @@ fn keyed_items(list: &Site, keys: &[String], check: &mut Check) {
     let mut items = list.value.children();
     if let Some(odd) = items.find(|item| !matches!(item.raw(), Raw::Map | Raw::Null)) {
         check
-            .invalid(Code::FIELD_INVALID, odd, "must be a map of fields")
+            .invalid(Code::FIELD_WRONG_TYPE, odd, "must be a map of fields")
             .moved(list.value, list.path());
         return;
     }
@@ -78,7 +78,7 @@ pub(crate) fn embedded_resource(resource: Cursor, check: &mut Check) {
     let version = api_version.text();
     if api_version.is_present() && (version.is_empty() || version.matches('/').count() > 1) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_MALFORMED,
             api_version,
             format_args!("{} is not an API version such as \"apps/v1\"", quoted(version)),
         );
@@ -108,7 +108,7 @@ fn manager(entry: At<ManagedFieldsEntry>, check: &mut Check) {
     }
     if !is_printable(entry.manager().get()) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_MALFORMED,
             entry.manager(),
             "has a character that cannot be printed",
         );
@@ -157,14 +157,14 @@ fn expect(object: Cursor, path: &str, fits: fn(Raw) -> bool, wanted: &str, check
             _ => {
                 let message =
                     format_args!("is under {}, which must be a map of fields", value.location());
-                check.invalid(Code::FIELD_INVALID, value, message).reported_as(path);
+                check.invalid(Code::FIELD_WRONG_TYPE, value, message).reported_as(path);
                 return;
             }
         };
     }
     if !fits(value.raw()) {
         check
-            .invalid(Code::FIELD_INVALID, value, format_args!("must be {wanted}"))
+            .invalid(Code::FIELD_WRONG_TYPE, value, format_args!("must be {wanted}"))
             .reported_as(path);
     }
 }

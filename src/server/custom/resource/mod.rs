@@ -151,7 +151,7 @@ fn served_version<'d>(
         let others = if others.is_empty() { "no version".into() } else { format!("only {others}") };
         let message =
             format_args!("the definition does not serve {}; it serves {others}", quoted(name));
-        check.refuse(Code::FIELD_INVALID, api_version, Reason::NotServed, message);
+        check.refuse(Code::KIND_NOT_SERVED, api_version, Reason::NotServed, message);
     }
     found
 }
@@ -225,7 +225,7 @@ impl Validation<'_> {
             let message =
                 "the definition's rules are checked only once the other errors are mended";
             check
-                .invalid(Code::FIELD_INVALID, self.object.entry_of("kind"), message)
+                .invalid(Code::CEL_RULES_NOT_RUN, self.object.entry_of("kind"), message)
                 .reported_as(ROOT);
             return;
         }

@@ -135,9 +135,14 @@ impl<'v, 'c> Validator<'v, 'c> {
     }
 
     pub fn refuse(&mut self, value: Cursor, reason: Reason, message: String) {
+        self.refuse_as(Code::SCHEMA_VIOLATED, value, reason, message);
+    }
+
+    /// For a fault that built-in kinds can have too, and which has its code from there.
+    pub fn refuse_as(&mut self, code: Code, value: Cursor, reason: Reason, message: String) {
         let path = self.path(value);
         self.work += WORK_OF_AN_ERROR + path.len() + message.len();
-        self.check.refuse(Code::FIELD_INVALID, value, reason, message).reported_as(or_root(&path));
+        self.check.refuse(code, value, reason, message).reported_as(or_root(&path));
     }
 
     /// For a fault that the server reports without its path, which the message then supplies.
@@ -149,7 +154,7 @@ impl<'v, 'c> Validator<'v, 'c> {
         };
         self.work += WORK_OF_AN_ERROR + subject.len() + message.len();
         self.check
-            .invalid(Code::FIELD_INVALID, value, format_args!("{subject} {message}"))
+            .invalid(Code::SCHEMA_VIOLATED, value, format_args!("{subject} {message}"))
             .reported_as(self.base);
     }
 
@@ -165,7 +170,8 @@ impl<'v, 'c> Validator<'v, 'c> {
             self.refuse(site.value, Reason::Invalid, message);
         }
         if let Some(most) = allowed.most.filter(|most| count > *most) {
-            self.refuse(
+            self.refuse_as(
+                Code::FIELD_TOO_LARGE,
                 site.value,
                 Reason::TooMany,
                 format!("has {count} {noun}; the limit is {most}"),

@@ -78,7 +78,7 @@ impl<'r, 'c> Run<'r, 'c> {
                         quoted(&rule.source)
                     );
                     self.check
-                        .invalid(Code::FIELD_INVALID, site.value, message)
+                        .invalid(Code::CEL_RULE_FAILED, site.value, message)
                         .reported_as(site.path());
                     continue;
                 }
@@ -113,7 +113,7 @@ impl<'r, 'c> Run<'r, 'c> {
                         format_args!("{why}, so the definition's rule fails: {}", describe(rule));
                     let path = piled_up.clone().unwrap_or_else(|| site.path());
                     self.check
-                        .invalid(Code::FIELD_INVALID, site.value, message)
+                        .invalid(Code::CEL_RULE_FAILED, site.value, message)
                         .reported_as(or_root(&path));
                 }
                 Outcome::TooCostly => {
@@ -123,7 +123,7 @@ impl<'r, 'c> Run<'r, 'c> {
                         describe(rule)
                     );
                     self.check
-                        .invalid(Code::FIELD_INVALID, site.value, message)
+                        .invalid(Code::CEL_TOO_COSTLY, site.value, message)
                         .reported_as(or_root(&site.path()));
                 }
                 Outcome::Unknown(why) => self.leave_unchecked(site, rule, why),
@@ -156,11 +156,11 @@ impl<'r, 'c> Run<'r, 'c> {
         });
         match forgiven {
             true => self.check.warn(
-                Code::FIELD_INVALID,
+                Code::CEL_FAILURE_TOLERATED,
                 culprit,
                 format_args!("{message} (let pass, as it is unchanged)"),
             ),
-            false => self.check.refuse(Code::FIELD_INVALID, culprit, rule.reason, message),
+            false => self.check.refuse(Code::CEL_RULE_FAILED, culprit, rule.reason, message),
         }
         .reported_as(or_root(&path));
         path

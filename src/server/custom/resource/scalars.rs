@@ -39,7 +39,12 @@ pub(super) fn shape(value: Cursor, schema: &Schema, has_format: bool, out: &mut 
         _ => false,
     };
     if !fits {
-        out.refuse(value, Reason::TypeInvalid, wrong_type(value, wanted.unwrap_or(String)));
+        out.refuse_as(
+            Code::FIELD_WRONG_TYPE,
+            value,
+            Reason::TypeInvalid,
+            wrong_type(value, wanted.unwrap_or(String)),
+        );
     }
     fits
 }
@@ -97,7 +102,7 @@ pub(super) fn choice(value: Cursor, schema: &Schema, out: &mut Validator) {
         let hint = spelling_hint(text, &mut names);
         message += &format!(", not {}{hint}", quoted(text));
     }
-    out.refuse(value, Reason::NotSupported, message);
+    out.refuse_as(Code::FIELD_UNSUPPORTED_VALUE, value, Reason::NotSupported, message);
 }
 
 /// Any field of a custom resource may be a secret, so these messages leave the value out.
@@ -105,7 +110,12 @@ pub(super) fn text(value: Cursor, schema: &Schema, format: Option<&Format>, out:
     let text = value.text();
     let length = text.chars().count() as i64;
     if let Some(most) = schema.length.most.filter(|most| length > *most) {
-        out.refuse(value, Reason::TooLong, format!("has {length} characters; the limit is {most}"));
+        out.refuse_as(
+            Code::FIELD_TOO_LARGE,
+            value,
+            Reason::TooLong,
+            format!("has {length} characters; the limit is {most}"),
+        );
     } else if length < schema.length.least {
         let message = format!("has {length} characters; it needs at least {}", schema.length.least);
         out.refuse(value, Reason::Invalid, message);

@@ -26,7 +26,7 @@ pub(super) fn warn(write: Write, version: &Version, definition: &Definition, che
                 "{} may clash with another's finalizer; name it like \"example.com/cleanup\"",
                 quoted(name)
             );
-            check.warn(Code::FIELD_INVALID, finalizer, message).reported_at(finalizers);
+            check.warn(Code::FINALIZER_NO_DOMAIN, finalizer, message).reported_at(finalizers);
         }
     }
 }
@@ -39,5 +39,5 @@ fn deprecation(object: Cursor, version: &Version, definition: &Definition, check
         ("", others) => format!("this version is deprecated; use {others}"),
         (own, _) => cut(own).replace(char::is_control, " "),
     };
-    check.warn(Code::FIELD_INVALID, object.entry_of("apiVersion"), message);
+    check.warn(Code::DEPRECATED_API_VERSION, object.entry_of("apiVersion"), message);
 }

@@ -46,7 +46,7 @@ fn validate(
     let role = binding.role_ref();
     check.one_of(role.api_group(), &[RBAC]);
     check.one_of(role.kind(), role_kinds);
-    check.required_format(role.name(), names::path_segment);
+    check.required_name(role.name(), names::path_segment);
     if let Some(old) = old {
         let stored = old.role_ref();
         let found = check.group(|check| {
@@ -66,7 +66,7 @@ fn subject(subject: At<Subject>, check: &mut Check) {
     check.required(subject.name());
     match subject.kind().get() {
         "ServiceAccount" => {
-            check.optional_format(subject.name(), names::dns_subdomain);
+            check.optional_name(subject.name(), names::dns_subdomain);
             check
                 .unset_because(subject.api_group(), "a ServiceAccount has no API group; remove it")
                 .with_reason(Reason::NotSupported);

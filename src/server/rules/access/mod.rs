@@ -40,5 +40,5 @@ pub(crate) const KINDS: &[Rules] = &[
 /// Roles and bindings take any name that fits in a URL, and hold a prefix to the same rule.
 fn rbac_metadata(metadata: At<api::meta_v1::ObjectMeta>, check: &mut Check) {
     meta::standard(metadata, names::path_segment, check);
-    check.format(metadata.generate_name(), names::path_segment);
+    check.name(metadata.generate_name(), names::path_segment);
 }

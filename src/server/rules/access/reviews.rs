@@ -59,7 +59,7 @@ impl Kind for SubjectAccessReview {
             spec.cast::<api::authorization_v1beta1::SubjectAccessReviewSpec>().group();
         if !spec.user().is_set() && !spec.groups().is_set() && !beta_groups.is_set() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_REQUIRED,
                 spec.user(),
                 "set user or groups, to say whose access to review",
             );
@@ -90,7 +90,7 @@ impl Kind for LocalSubjectAccessReview {
 fn same_namespace(asked: At<Str>, own: At<Str>, check: &mut Check) {
     match own.opt() {
         Some(own) if asked != own => check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             asked,
             format_args!("must be {}, as in metadata.namespace", quoted(own)),
         ),
@@ -113,7 +113,7 @@ fn empty_metadata(metadata: At<ObjectMeta>, check: &mut Check) {
     let counts = |field: &Cursor| field.is_set() && !ignored.iter().any(|&id| field.is_field(id));
     if let Some(field) = metadata.children().find(counts) {
         let message = format_args!("a review is not stored, so remove its {}", field.entry_key());
-        check.invalid(Code::FIELD_INVALID, field, message).reported_at(metadata);
+        check.invalid(Code::FIELD_CONFLICT, field, message).reported_at(metadata);
     }
 }
 
@@ -121,13 +121,13 @@ fn action(spec: At<SubjectAccessReviewSpec>, check: &mut Check) {
     let (resource, url) = (spec.resource_attributes(), spec.non_resource_attributes());
     if resource.is_set() && url.is_set() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             url,
             "cannot be set together with resourceAttributes; keep one",
         );
     } else if !resource.is_set() && !url.is_set() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_REQUIRED,
             resource,
             "set resourceAttributes or nonResourceAttributes",
         );
@@ -156,7 +156,7 @@ fn one_form(raw: At<Str>, requirements: Cursor, check: &mut Check) {
         check.required_because(requirements, "a selector needs requirements or rawSelector");
     } else if requirements.is_set() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             raw,
             "cannot be set together with requirements; keep one",
         );

@@ -11,7 +11,7 @@ impl Kind for Role {
         for rule in role.rules() {
             if rule.non_resource_urls().is_set() {
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::RBAC_INVALID_RULE,
                     rule.non_resource_urls(),
                     "a Role cannot grant URLs, which are in no namespace; use a ClusterRole",
                 );
@@ -49,7 +49,7 @@ fn policy_rule(rule: At<PolicyRule>, check: &mut Check) {
     let for_resources = [rule.api_groups(), rule.resources(), rule.resource_names()];
     if let Some(other) = for_resources.into_iter().find(|list| list.is_set()) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::RBAC_INVALID_RULE,
             rule.non_resource_urls(),
             format_args!("cannot share a rule with {}; split the rule in two", other.entry_key()),
         );
@@ -64,13 +64,13 @@ fn aggregation(rule: At<AggregationRule>, old: Option<At<AggregationRule>>, chec
     for selector in selectors {
         if meta::selector(selector, any_value, check).failed() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::SELECTOR_INVALID,
                 selector,
                 "cannot select ClusterRoles until its terms are valid",
             );
         } else if has_invalid_value(selector) {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::SELECTOR_INVALID,
                 selector,
                 "has an expression with a value that no label can have",
             );

@@ -15,7 +15,7 @@ impl Check<'_> {
         let has_wildcard = list.contains("*");
         if has_wildcard && list.len() > 1 {
             self.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 list,
                 "has \"*\", which stands for all; remove it or the other values",
             );

@@ -13,11 +13,11 @@ impl Kind for APIService {
 
     fn validate(api: At<Self>, _old: Option<At<Self>>, check: &mut Check) {
         let spec = api.spec();
-        check.format(spec.version(), names::dns_1035_label);
+        check.name(spec.version(), names::dns_1035_label);
         if spec.version() != "v1" {
             check.required_because(spec.group(), "only the core API, v1, is without a group");
         }
-        check.optional_format(spec.group(), names::dns_subdomain);
+        check.optional_name(spec.group(), names::dns_subdomain);
         meta::validate(api.metadata(), names::path_segment, check);
         name(api, check);
         check.in_range(spec.group_priority_minimum(), 1..=20_000);
@@ -32,7 +32,7 @@ fn name(api: At<APIService>, check: &mut Check) {
         if name.is_set() && name.get() != wanted {
             let message =
                 format_args!("must be {}, from spec.version and spec.group", quoted(&wanted));
-            check.invalid(Code::FIELD_INVALID, name, message);
+            check.invalid(Code::NAME_INVALID, name, message);
         }
     }
 }
@@ -55,7 +55,7 @@ fn backend(spec: At<APIServiceSpec>, check: &mut Check) {
     check.port_number(service.port());
     if skip_verify.get() && bundle.is_set() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             skip_verify,
             "cannot be true when caBundle is set; keep one",
         );

@@ -41,7 +41,7 @@ fn any_binding(binding: At<MutatingAdmissionPolicyBinding>, is_create: bool, che
     const MISSPELLS_MATCH_RESOURCES: Releases = Releases::before(32);
     let (spec, misspells) = (binding.spec(), check.release_in(MISSPELLS_MATCH_RESOURCES));
     super::metadata(binding.metadata(), is_create, check);
-    check.required_format(spec.policy_name(), names::dns_subdomain);
+    check.required_name(spec.policy_name(), names::dns_subdomain);
     if let Some(params) = spec.param_ref().if_set() {
         param_ref(params, check);
     }
@@ -58,7 +58,7 @@ fn param_ref(params: At<ParamRef>, check: &mut Check) {
     if name.is_set() && selector.is_set() {
         for field in [*name, *selector] {
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 field,
                 "name and selector cannot both be set; keep one",
             );
@@ -66,7 +66,7 @@ fn param_ref(params: At<ParamRef>, check: &mut Check) {
     } else if !name.is_set() && !selector.is_set() && check.release_in(NEEDS_A_TARGET) {
         check.missing(params, "needs a name or a selector");
     }
-    check.format(name, names::path_segment);
+    check.name(name, names::path_segment);
     meta::selector(selector, false, check);
     let action = params.parameter_not_found_action();
     if check.release_in(HAS_NOT_FOUND_ACTION) {
@@ -89,7 +89,7 @@ fn actions(actions: At<List<Str>>, check: &mut Check) {
     }
     if seen.contains(&"Deny") && seen.contains(&"Warn") {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             actions,
             "has both Deny and Warn, which would say the same twice; keep one",
         );

@@ -35,7 +35,7 @@ fn webhook_url(at: At<Str>, check: &mut Check) {
         (!url.fragment.is_empty(), "cannot have a fragment"),
     ];
     if let Some((_, flaw)) = flaws.into_iter().find(|(applies, _)| *applies) {
-        check.invalid(Code::FIELD_INVALID, at, format_args!("{flaw}; {FORM}"));
+        check.invalid(Code::FIELD_MALFORMED, at, format_args!("{flaw}; {FORM}"));
     }
 }
 

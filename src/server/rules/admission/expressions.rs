@@ -90,7 +90,7 @@ impl<'a> Expressions<'a> {
         for text in [message, computed].into_iter().filter(|&text| text.is_set() && is_blank(text))
         {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_MALFORMED,
                 text,
                 "has only white space; fill it in or remove it",
             );
@@ -99,7 +99,7 @@ impl<'a> Expressions<'a> {
             for_messages.check(computed, Wanted::Text, self.age(computed), check);
         }
         if message.get().trim().contains(['\n', '\r']) {
-            check.invalid(Code::FIELD_INVALID, message, "has a line break; write it on one line");
+            check.invalid(Code::FIELD_MALFORMED, message, "has a line break; write it on one line");
         }
         check.optional_one_of(validation.reason(), REASONS);
     }
@@ -142,7 +142,7 @@ impl<'a> Expressions<'a> {
         }
         if other.is_set() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 other,
                 format_args!("cannot be set when patchType is {kind}"),
             );

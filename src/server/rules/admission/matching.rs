@@ -37,7 +37,7 @@ pub(super) fn match_resources(resources: At<MatchResources>, check: &mut Check) 
     for named in named_rules(resources) {
         let mut seen = Seen::default();
         for name in named.resource_names() {
-            check.format(name, names::path_segment);
+            check.name(name, names::path_segment);
             check.unique(name, &mut seen);
         }
         rule(named.cast(), check);
@@ -78,7 +78,7 @@ fn resources(resources: At<List<Str>>, check: &mut Check) {
             if earlier.contains(&(one, other)) {
                 let wider = format!("{one}/{other}");
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_CONFLICT,
                     entry,
                     format_args!("is covered by {}; remove it", quoted(&wider)),
                 );
@@ -88,7 +88,7 @@ fn resources(resources: At<List<Str>>, check: &mut Check) {
     }
     if resources.len() > 1 && resources.contains("*/*") {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             resources,
             "has \"*/*\", which stands for all; remove it or the other values",
         );
@@ -97,7 +97,7 @@ fn resources(resources: At<List<Str>>, check: &mut Check) {
     let last = resources.values().filter(|name| !name.is_empty() && !name.contains('/')).last();
     if let Some(covered) = last.filter(|&name| name != "*" && resources.contains("*")) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             resources,
             format_args!("{} is covered by \"*\"; remove one", quoted(covered)),
         );

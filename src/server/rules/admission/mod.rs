@@ -47,9 +47,9 @@ fn metadata(metadata: At<ObjectMeta>, is_create: bool, check: &mut Check) {
     let name = metadata.name();
     if name.get().ends_with(".static.k8s.io") && check.release_in(RESERVES_STATIC_NAMES) {
         if is_create && check.enabled(Gate::ManifestBasedAdmissionControlConfig) {
-            check.invalid(Code::FIELD_INVALID, name, RESERVED);
+            check.invalid(Code::NAME_RESERVED, name, RESERVED);
         } else {
-            check.warn(Code::FIELD_INVALID, name, RESERVED);
+            check.warn(Code::NAME_RESERVED, name, RESERVED);
         }
     }
 }

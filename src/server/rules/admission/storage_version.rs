@@ -41,8 +41,8 @@ fn migration_spec(
     old: Option<At<StorageVersionMigrationSpec>>,
     check: &mut Check,
 ) {
-    check.required_format(spec.resource().resource(), names::dns_1035_label);
-    check.optional_format(spec.resource().group(), names::dns_subdomain);
+    check.required_name(spec.resource().resource(), names::dns_1035_label);
+    check.optional_name(spec.resource().group(), names::dns_subdomain);
     if let Some(old) = old {
         check.immutable(spec, old);
     }

@@ -167,10 +167,10 @@ fn review_versions(versions: At<List<Str>>, tolerated: &Tolerated, check: &mut C
     let mut seen = Seen::default();
     for version in versions {
         if check.unique(version, &mut seen).with_reason(Reason::Invalid).passed() {
-            check.format(version, names::dns_1035_label);
+            check.name(version, names::dns_1035_label);
         }
     }
     if !tolerated.unknown_review_versions && !has_known_version(versions) {
-        check.invalid(Code::FIELD_INVALID, versions, WANTED);
+        check.invalid(Code::FIELD_UNSUPPORTED_VALUE, versions, WANTED);
     }
 }

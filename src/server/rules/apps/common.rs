@@ -10,7 +10,7 @@ pub(crate) fn warn_of_name(metadata: At<ObjectMeta>, check: &mut Check) {
         && let Err(flaw) = names::dns_label(metadata.name().get())
     {
         let message = format_args!("becomes part of Pods' hostnames, but as a DNS label it {flaw}");
-        check.warn(Code::FIELD_INVALID, metadata.name(), message);
+        check.warn(Code::NAME_NOT_A_HOSTNAME, metadata.name(), message);
     }
 }
 

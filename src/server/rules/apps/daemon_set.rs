@@ -29,7 +29,10 @@ impl Kind for DaemonSet {
         }
         pod::template::defaults(spec.template(), check);
         if let Some(generation) = set.metadata().annotations().find(TEMPLATE_GENERATION) {
-            check.format(generation, super::whole_number).with_reason(Reason::BadRequest);
+            check
+                .format(generation, super::whole_number)
+                .coded(Code::ANNOTATION_INVALID)
+                .with_reason(Reason::BadRequest);
         }
     }
 
@@ -71,7 +74,7 @@ fn strategy(strategy: At<DaemonSetUpdateStrategy>, check: &mut Check) {
     match (pod_count::is_zero(unavailable), pod_count::is_zero(surge)) {
         (true, true) => check.missing(unavailable, pod_count::NO_ROOM_TO_ROLL),
         (false, false) => check.invalid(
-            Code::FIELD_INVALID,
+            Code::WORKLOAD_INVALID_ROLLOUT,
             surge,
             "needs \"maxUnavailable: 0\"; its default is 1",
         ),

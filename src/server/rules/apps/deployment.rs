@@ -24,7 +24,10 @@ impl Kind for Deployment {
         }
         pod::template::defaults(spec.template(), check);
         if let Some(revision) = rollback(deployment) {
-            check.format(revision, super::whole_number).with_reason(Reason::BadRequest);
+            check
+                .format(revision, super::whole_number)
+                .coded(Code::ANNOTATION_INVALID)
+                .with_reason(Reason::BadRequest);
         }
     }
 
@@ -40,7 +43,7 @@ impl Kind for Deployment {
         {
             check
                 .invalid(
-                    Code::FIELD_INVALID,
+                    Code::ANNOTATION_INVALID,
                     revision,
                     format_args!("the annotation {ROLLBACK} must be 0 or more"),
                 )
@@ -73,15 +76,17 @@ fn strategy(strategy: At<DeploymentStrategy>, check: &mut Check) {
     let (unavailable, surge) = (rolling.max_unavailable(), rolling.max_surge());
     check.one_of(strategy.type_(), &["RollingUpdate", "Recreate"]).reported_at(strategy);
     if strategy.type_() == "Recreate" {
-        check.unset_because(
-            rolling,
-            "cannot be set with the type Recreate; remove it, or set it to null",
-        );
+        check
+            .unset_because(
+                rolling,
+                "cannot be set with the type Recreate; remove it, or set it to null",
+            )
+            .coded(Code::WORKLOAD_INVALID_ROLLOUT);
     } else if strategy.type_() == "RollingUpdate" {
         pod_count::up_to_all(unavailable, check);
         pod_count::validate(surge, check);
         if pod_count::is_zero(unavailable) && pod_count::is_zero(surge) {
-            check.invalid(Code::FIELD_INVALID, unavailable, pod_count::NO_ROOM_TO_ROLL);
+            check.invalid(Code::WORKLOAD_INVALID_ROLLOUT, unavailable, pod_count::NO_ROOM_TO_ROLL);
         }
     }
 }
@@ -91,6 +96,6 @@ fn progress_deadline(spec: At<DeploymentSpec>, check: &mut Check) {
     if check.non_negative(deadline).passed() && deadline.get() <= wait {
         let message =
             format_args!("must be above minReadySeconds, {wait}, but is {}", deadline.get());
-        check.invalid(Code::FIELD_INVALID, deadline, message);
+        check.invalid(Code::WORKLOAD_INVALID_ROLLOUT, deadline, message);
     }
 }

@@ -18,7 +18,7 @@ pub(crate) fn up_to_all(count: At<IntOrString>, check: &mut Check) {
     let text = count.text();
     if digits(text).is_some_and(|digits| !matches!(digits.parse::<u8>(), Ok(0..=100))) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_OUT_OF_RANGE,
             count,
             format_args!("must be 100% or less, not {}", quoted(text)),
         );

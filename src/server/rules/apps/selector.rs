@@ -28,7 +28,7 @@ pub(super) fn strict(
     if is_usable {
         finds(selector, template, check);
     } else {
-        check.invalid(Code::FIELD_INVALID, selector, "is not a valid selector");
+        check.invalid(Code::SELECTOR_INVALID, selector, "is not a valid selector");
     }
     is_usable
 }
@@ -36,7 +36,7 @@ pub(super) fn strict(
 pub(super) fn not_empty(selector: At<LabelSelector>, check: &mut Check) {
     if selector.is_set() && !selector.children().any(Cursor::is_set) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SELECTOR_INVALID,
             selector,
             "would select every Pod; list the template's labels under matchLabels",
         );
@@ -48,7 +48,7 @@ pub(crate) fn finds(selector: At<LabelSelector>, template: At<PodTemplateSpec>, 
     let labels = template.metadata().labels();
     if !selector.is_set() {
         let message = format_args!("must match {}, which is missing", selector.location());
-        check.invalid(Code::FIELD_INVALID, selector, message).reported_at(labels);
+        check.invalid(Code::SELECTOR_MISSES_TEMPLATE, selector, message).reported_at(labels);
     } else if let Err(term) = meta::selects(selector, labels) {
         mismatch(term, labels, check);
     }
@@ -63,7 +63,7 @@ pub(super) fn mismatch(term: Cursor, labels: At<Map<Str>>, check: &mut Check) {
             labels.find(key).map_or("missing".into(), |label| quoted(label.get()).to_string());
         let (key, place) = (quoted(key), term.location());
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SELECTOR_MISSES_TEMPLATE,
             labels,
             format_args!("{key} is {given}, which the selector's {operator} rules out at {place}"),
         );
@@ -72,12 +72,12 @@ pub(super) fn mismatch(term: Cursor, labels: At<Map<Str>>, check: &mut Check) {
     let (key, wanted) = (quoted(term.entry_key()), quoted(term.text()));
     let found = match labels.find(term.entry_key()) {
         Some(label) => check.invalid(
-            Code::FIELD_INVALID,
+            Code::SELECTOR_MISSES_TEMPLATE,
             label,
             format_args!("{key} is {}, but the selector asks for {wanted}", quoted(label.get())),
         ),
         None => check.invalid(
-            Code::FIELD_INVALID,
+            Code::SELECTOR_MISSES_TEMPLATE,
             labels,
             format_args!("lack {key}: {wanted}, which the selector asks for"),
         ),

@@ -27,7 +27,9 @@ pub(super) fn runs_forever(spec: At<PodSpec>, check: &mut Check) {
     let policy = spec.restart_policy();
     if policy != "Always" {
         let given = quoted(policy.get());
-        check.unsupported(policy, format_args!("must be \"Always\", not {given}; {WAY_OUT}"));
+        check
+            .unsupported(policy, format_args!("must be \"Always\", not {given}; {WAY_OUT}"))
+            .coded(Code::POD_RESTART_POLICY);
     }
     check.unset_because(
         spec.active_deadline_seconds(),
@@ -46,7 +48,7 @@ fn shared_disks(spec: At<PodSpec>, old: Option<At<PodSpec>>, check: &mut Check) 
     }
     for volume in spec.volumes().iter().filter(is_writable) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_SOURCE,
             volume.gce_persistent_disk().read_only(),
             "must be true, because several Pods cannot write to one GCE disk",
         );

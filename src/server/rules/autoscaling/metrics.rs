@@ -37,7 +37,7 @@ pub(super) fn validate(
     let needs_no_pod =
         |metric: At<MetricSpec>| matches!(metric.type_().get(), "Object" | "External");
     if spec.min_replicas() == 0 && !spec.metrics().iter().any(needs_no_pod) {
-        check.forbidden(Code::FIELD_INVALID,
+        check.forbidden(Code::FIELD_CONFLICT,
             spec.metrics(),
             "needs an Object or External metric, because with minReplicas 0 there may be no Pod to measure",
         );
@@ -83,13 +83,13 @@ fn first_source(metric: At<MetricSpec>, any_version: bool, check: &mut Check) {
         resource_target(resource.target(), check);
     } else if let Some(resource) = metric.container_resource().if_set() {
         check.required_format(resource.name(), resource_names::for_container);
-        check.required_format(resource.container(), names::dns_label);
+        check.required_name(resource.container(), names::dns_label);
         resource_target(resource.target(), check);
     }
 }
 
 fn named_metric(metric: At<MetricIdentifier>, aim: At<MetricTarget>, check: &mut Check) {
-    check.required_format(metric.name(), names::path_segment);
+    check.required_name(metric.name(), names::path_segment);
     target(aim, check);
 }
 
@@ -106,7 +106,7 @@ fn target(aim: At<MetricTarget>, check: &mut Check) {
     for value in [aim.value(), aim.average_value()] {
         if value.is_set() && value.get() <= Amount::ZERO {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_OUT_OF_RANGE,
                 value,
                 format_args!("must be above 0, not {}", quoted(value.text())),
             );

@@ -53,7 +53,7 @@ fn replicas(
         check.non_negative(min);
     } else if min == 0 {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_NEEDS_GATE,
             min,
             "must be 1 or more; 0 needs the feature gate HPAScaleToZero",
         );
@@ -63,13 +63,13 @@ fn replicas(
     if max == 0 {
         let is_required = check.release_in(MISSING_MAXIMUM_IS_REQUIRED);
         let reason = if is_required { Reason::Required } else { Reason::Invalid };
-        check.refuse(Code::FIELD_INVALID, max, reason, "must be set, to 1 or more");
+        check.refuse(Code::FIELD_REQUIRED, max, reason, "must be set, to 1 or more");
     } else {
         check.at_least(max, 1);
     }
     if max.get() < min.get() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_OUT_OF_RANGE,
             max,
             format_args!("is {}, below minReplicas, {}", max.get(), min.get()),
         );
@@ -92,7 +92,7 @@ fn scale_target(
         && check.release_in(CHECKS_API_VERSIONS)
     {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_REQUIRED,
             api_version,
             "must name the target's API group, as in \"apps/v1\"",
         );
@@ -100,8 +100,8 @@ fn scale_target(
 }
 
 fn reference(object: At<CrossVersionObjectReference>, any_version: bool, check: &mut Check) {
-    check.required_format(object.kind(), names::path_segment);
-    check.required_format(object.name(), names::path_segment);
+    check.required_name(object.kind(), names::path_segment);
+    check.required_name(object.name(), names::path_segment);
     if !any_version && check.release_in(CHECKS_API_VERSIONS) {
         check.format(object.api_version(), group_version);
     }

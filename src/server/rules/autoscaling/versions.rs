@@ -30,7 +30,7 @@ pub(super) fn convert(autoscaler: At<HorizontalPodAutoscaler>, check: &mut Check
             }
             Some("metrics" | "behavior" | "scale-up-tolerance" | "scale-down-tolerance") => {
                 check.discard(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_IGNORED,
                     annotation,
                     "is dropped; use the fields of autoscaling/v2 instead",
                 );
@@ -58,7 +58,7 @@ fn unpack(annotation: At<Str>, field: Cursor, holder: Holder, item: Item, check:
         field.clear();
         let name = field.entry_key();
         check.discard(
-            Code::FIELD_INVALID,
+            Code::FIELD_IGNORED,
             annotation,
             format_args!("is dropped, because it is not {name} in JSON"),
         );

@@ -39,7 +39,7 @@ impl Kind for CronJob {
             && let Err(flaw) = names::max_length(name.get(), LONGEST_NAME)
         {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::NAME_BREAKS_DERIVED,
                 name,
                 format_args!("{flaw}, since each Job's name adds 11 to it"),
             );
@@ -47,7 +47,9 @@ impl Kind for CronJob {
         schedule(spec, old.map(|old| old.spec()), check);
         if !old.is_some_and(|old| spec.time_zone().same_as(old.spec().time_zone())) {
             let is_path = check.release_in(ZONE_IS_A_PATH);
-            check.optional_format(spec.time_zone(), if is_path { zone_path } else { time_zone });
+            check
+                .optional_format(spec.time_zone(), if is_path { zone_path } else { time_zone })
+                .coded(Code::WORKLOAD_INVALID_SCHEDULE);
         }
         check.one_of(spec.concurrency_policy(), &["Allow", "Forbid", "Replace"]);
         check.non_negative(spec.starting_deadline_seconds());
@@ -67,7 +69,7 @@ impl Kind for CronJob {
             spec::warn(job_spec(cron_job), old.map(template), check);
         }
         if names_zone(schedule) && check.release_in(WARNS_OF_ZONE) {
-            check.warn(Code::FIELD_INVALID, schedule, USE_TIME_ZONE);
+            check.warn(Code::WORKLOAD_INVALID_SCHEDULE, schedule, USE_TIME_ZONE);
         }
     }
 }
@@ -86,20 +88,28 @@ fn names_zone(schedule: At<Str>) -> bool {
 
 fn schedule(spec: At<CronJobSpec>, old: Option<At<CronJobSpec>>, check: &mut Check) {
     let schedule = spec.schedule();
-    if check.required_format(schedule, cron::schedule).failed() || !names_zone(schedule) {
+    if check
+        .required_format(schedule, cron::schedule)
+        .coded(Code::WORKLOAD_INVALID_SCHEDULE)
+        .failed()
+        || !names_zone(schedule)
+    {
         return;
     }
     let is_stored = old.is_some_and(|old| names_zone(old.schedule()));
     if spec.time_zone().is_set() || (!is_stored && check.release_in(REFUSES_ZONE_IN_SCHEDULE)) {
-        check.invalid(Code::FIELD_INVALID, schedule, USE_TIME_ZONE);
+        check.invalid(Code::WORKLOAD_INVALID_SCHEDULE, schedule, USE_TIME_ZONE);
     }
 }
 
 fn no_selector(spec: At<JobSpec>, check: &mut Check) {
     const WHY: &str = "cannot be set, because the server generates each Job's selector";
-    check.unset_because(spec.selector(), WHY).with_reason(Reason::Invalid);
+    check
+        .unset_because(spec.selector(), WHY)
+        .coded(Code::SELECTOR_GENERATED)
+        .with_reason(Reason::Invalid);
     if spec.manual_selector().get() {
-        check.unsupported(spec.manual_selector(), WHY);
+        check.unsupported(spec.manual_selector(), WHY).coded(Code::SELECTOR_GENERATED);
     }
 }
 

@@ -35,14 +35,14 @@ pub(super) fn validate(spec: At<JobSpec>, check: &mut Check) {
             && !spec.backoff_limit_per_index().is_set()
         {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 rule.action(),
                 "FailIndex needs backoffLimitPerIndex",
             );
         }
         if rule.on_exit_codes().is_set() == rule.on_pod_conditions().is_set() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 rule,
                 "must set exactly one of onExitCodes and onPodConditions",
             );
@@ -82,7 +82,7 @@ fn exit_codes(
     for code in codes {
         if code == 0 && requirement.operator() == "In" {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 code,
                 "cannot be 0 with the operator In, since 0 means success",
             );

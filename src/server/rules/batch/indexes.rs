@@ -35,7 +35,7 @@ pub(super) fn validate(spec: At<JobSpec>, check: &mut Check) {
 fn at_most(count: At<Int>, limit: i64, why: &str, check: &mut Check) {
     if count.is_set() && count.get() > limit {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_OUT_OF_RANGE,
             count,
             format_args!("is {}; the limit is {limit}, {why}", count.get()),
         );
@@ -68,7 +68,7 @@ pub(super) fn warn(spec: At<JobSpec>, check: &mut Check) {
         let message = format_args!(
             "with over {MANY} completions and a parallelism over {LIMIT_WITH_MANY}, the status may grow too large to track failed indexes"
         );
-        check.warn(Code::FIELD_INVALID, spec.parallelism(), message).reported_at(spec);
+        check.warn(Code::WORKLOAD_TOO_MANY_INDEXES, spec.parallelism(), message).reported_at(spec);
     }
 }
 
@@ -78,7 +78,7 @@ pub(super) fn hostnames(at: At<Str>, job_name: &str, spec: At<JobSpec>, check: &
         let last = format!("{job_name}-{}", spec.completions().get() - 1);
         if let Err(flaw) = names::dns_label(&last) {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::NAME_BREAKS_DERIVED,
                 at,
                 format_args!("gives a Pod the hostname {}, which {flaw}", quoted(&last)),
             );
@@ -105,7 +105,7 @@ fn success_rule(rule: At<SuccessPolicyRule>, completions: i64, check: &mut Check
     if let Some(text) = indexes.opt() {
         check.max_length(indexes, 64 * 1024);
         let listed = count_indexes(text, completions).unwrap_or_else(|flaw| {
-            check.invalid(Code::FIELD_INVALID, indexes, flaw);
+            check.invalid(Code::FIELD_MALFORMED, indexes, flaw);
             0
         });
         at_most(count, listed, "the number of valid succeededIndexes", check);

@@ -46,10 +46,12 @@ fn replacement_policy(spec: At<JobSpec>, check: &mut Check) {
         check.optional_one_of(policy, &["TerminatingOrFailed", "Failed"]);
     } else if policy.is_set() && policy != "Failed" {
         let given = quoted(policy.get());
-        check.unsupported(
-            policy,
-            format_args!("must be \"Failed\" with a podFailurePolicy, not {given}"),
-        );
+        check
+            .unsupported(
+                policy,
+                format_args!("must be \"Failed\" with a podFailurePolicy, not {given}"),
+            )
+            .coded(Code::FIELD_CONFLICT);
     }
 }
 
@@ -59,9 +61,9 @@ fn restart_policy(spec: At<JobSpec>, check: &mut Check) {
         "Always" => check.missing(
             policy,
             "must be set to \"Never\" or \"OnFailure\"; with \"Always\", the default, a Job could not end",
-        ),
+        ).coded(Code::POD_RESTART_POLICY),
         "OnFailure" if spec.pod_failure_policy().is_set() => {
-            check.invalid(Code::FIELD_INVALID, policy, "must be \"Never\" with a podFailurePolicy")
+            check.invalid(Code::POD_RESTART_POLICY, policy, "must be \"Never\" with a podFailurePolicy")
         }
         _ => check.one_of(policy, &["Never", "OnFailure"]),
     };

@@ -27,7 +27,7 @@ fn completions(spec: At<JobSpec>, old: At<JobSpec>, check: &mut Check) {
         && !completions.same_as(old.completions())
     {
         let message = format_args!("can change only to the value of parallelism, {parallelism}");
-        check.invalid(Code::FIELD_INVALID, completions, message);
+        check.invalid(Code::FIELD_IMMUTABLE, completions, message);
     }
 }
 

@@ -22,7 +22,7 @@ impl Kind for FlowSchema {
         if let Some(method) = spec.distinguisher_method().if_set() {
             check.one_of(method.type_(), &["ByUser", "ByNamespace"]);
         }
-        check.required_format(spec.priority_level_configuration().name(), names::dns_subdomain);
+        check.required_name(spec.priority_level_configuration().name(), names::dns_subdomain);
         for one in spec.rules() {
             rule(one, check);
         }
@@ -35,7 +35,7 @@ fn precedence(schema: At<FlowSchema>, check: &mut Check) {
     check.in_range(precedence, 1..=10_000);
     if precedence == 1 && schema.metadata().name() != mandatory::EXEMPT {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_OUT_OF_RANGE,
             precedence,
             "1 is reserved for the schema named \"exempt\"; use 2 or more",
         );
@@ -79,9 +79,9 @@ fn subject(subject: At<Subject>, check: &mut Check) {
     }
     if kind == "ServiceAccount" && account.is_set() {
         if account.name() != "*" {
-            check.optional_format(account.name(), names::dns_subdomain);
+            check.optional_name(account.name(), names::dns_subdomain);
         }
-        check.required_format(account.namespace(), names::dns_label);
+        check.required_name(account.namespace(), names::dns_label);
     }
 }
 
@@ -94,7 +94,7 @@ fn resource_rule(rule: At<ResourcePolicyRule>, check: &mut Check) {
     }
     if check.wildcard_alone(rule.namespaces()) {
         for namespace in rule.namespaces() {
-            check.format(namespace, names::dns_label);
+            check.name(namespace, names::dns_label);
         }
     }
 }

@@ -87,6 +87,6 @@ fn fixed(name: &str, spec: Cursor, parts: &[(Cursor, bool)], check: &mut Check) 
             "the server fixes the spec of \"{name}\", and {} differs; restore it, or use another name",
             part.location()
         );
-        check.invalid(Code::FIELD_INVALID, part, message).reported_at(spec);
+        check.invalid(Code::NAME_RESERVED, part, message).reported_at(spec);
     }
 }

@@ -47,12 +47,12 @@ impl Kind for PriorityLevelConfiguration {
         type_name(kind, &["Limited", "Exempt"], check);
         match (metadata.name() == mandatory::EXEMPT, kind == "Exempt") {
             (true, false) => check.invalid(
-                Code::FIELD_INVALID,
+                Code::NAME_RESERVED,
                 kind,
                 "must be Exempt in the level named \"exempt\"",
             ),
             (false, true) => check.invalid(
-                Code::FIELD_INVALID,
+                Code::NAME_RESERVED,
                 kind,
                 "only the level named \"exempt\" can be Exempt",
             ),
@@ -88,7 +88,10 @@ fn reserved_annotation(annotations: At<Map<Str>>, check: &mut Check) {
         && check.release_in(RESERVES_ANNOTATION)
     {
         let message = format_args!("{KEEP_ZERO_SHARES} is for v1beta3 alone; remove it");
-        check.forbidden(Code::FIELD_INVALID, entry, message).at_key(entry).reported_at(annotations);
+        check
+            .forbidden(Code::ANNOTATION_INVALID, entry, message)
+            .at_key(entry)
+            .reported_at(annotations);
     }
 }
 
@@ -122,7 +125,7 @@ fn limited(
         || old.is_some_and(|old| old.spec().limited().is_set() && shares(old) == 0);
     if shares(level) == 0 && !allows_zero {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_NEEDS_GATE,
             shares(level),
             "must be 1 or more; 0 needs the feature gate ZeroLimitedNominalConcurrencyShares",
         );
@@ -144,7 +147,7 @@ fn limit_response(response: At<LimitResponse>, check: &mut Check) {
             );
         }
         ("Reject", Some(settings)) => {
-            check.forbidden(Code::FIELD_INVALID, settings, "cannot be set when type is Reject");
+            check.forbidden(Code::FIELD_CONFLICT, settings, "cannot be set when type is Reject");
         }
         _ => {}
     }
@@ -160,7 +163,7 @@ fn queuing(queuing: At<QueuingConfiguration>, check: &mut Check) {
     };
     if check.at_least(queuing.hand_size(), 1).passed() && hand > largest_hand {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_OUT_OF_RANGE,
             queuing.hand_size(),
             format_args!("is {hand}, but with {queues} queues the limit is {largest_hand}"),
         );

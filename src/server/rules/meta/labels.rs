@@ -21,7 +21,7 @@ pub(crate) fn annotations<'c>(annotations: At<Map<Str>>, check: &'c mut Check) -
     let size = |entry: &At<Str>| entry.entry_key().len() + entry.get().len();
     let found = check.group(|check| {
         for annotation in annotations {
-            check.key_format(annotation, |key| names::qualified_name(&names::lowercase(key)));
+            check.key_format(annotation, |key| names::qualified_name(&names::lowercase(key))).coded(Code::ANNOTATION_INVALID);
         }
         let total: usize = annotations.iter().map(|entry| size(&entry)).sum();
         if total > ANNOTATIONS_LIMIT
@@ -57,12 +57,15 @@ fn selector_requirement(
 ) {
     const CHECKS_VALUES: Releases = Releases::since(26);
     let (operator, values) = (requirement.operator(), requirement.values());
-    check.one_of(operator, &["In", "NotIn", "Exists", "DoesNotExist"]).with_reason(Reason::Invalid);
+    check
+        .one_of(operator, &["In", "NotIn", "Exists", "DoesNotExist"])
+        .coded(Code::SELECTOR_INVALID)
+        .with_reason(Reason::Invalid);
     values_fit_operator(operator, values, check);
-    check.format(requirement.key(), names::qualified_name);
+    check.format(requirement.key(), names::qualified_name).coded(Code::SELECTOR_INVALID);
     if !any_value && check.release_in(CHECKS_VALUES) {
         for value in values {
-            check.format(value, names::label_value);
+            check.format(value, names::label_value).coded(Code::SELECTOR_INVALID);
         }
     }
 }
@@ -71,10 +74,11 @@ fn selector_requirement(
 pub(crate) fn values_fit_operator(operator: At<Str>, values: At<List<Str>>, check: &mut Check) {
     match operator.get() {
         name @ ("In" | "NotIn") => check
-            .required_because(values, format_args!("the operator {name} needs at least one value")),
-        name @ ("Exists" | "DoesNotExist") => {
-            check.unset_because(values, format_args!("the operator {name} takes no values"))
-        }
+            .required_because(values, format_args!("the operator {name} needs at least one value"))
+            .coded(Code::SELECTOR_INVALID),
+        name @ ("Exists" | "DoesNotExist") => check
+            .unset_because(values, format_args!("the operator {name} takes no values"))
+            .coded(Code::SELECTOR_INVALID),
         _ => return,
     };
 }

@@ -14,7 +14,7 @@ const STANDARD_FINALIZERS: [&str; 3] = ["kubernetes", "orphan", "foregroundDelet
 /// otherwise valid. A kind calls it where the server's own rules for that kind do.
 pub(crate) fn validate(metadata: At<ObjectMeta>, name_format: Format, check: &mut Check) {
     name(metadata, name_format, check);
-    check.optional_format(metadata.namespace(), names::dns_label);
+    check.optional_name(metadata.namespace(), names::dns_label);
     check.non_negative(metadata.generation());
     labels(metadata.labels(), check);
     annotations(metadata.annotations(), check);
@@ -47,11 +47,11 @@ fn name(metadata: At<ObjectMeta>, format: Format, check: &mut Check) {
         let only_urls_matter = format("A b").is_ok();
         let flaw = if only_urls_matter { format(&format!("{text}a")) } else { format(&stand_in) };
         if let Err(flaw) = flaw {
-            check.invalid(Code::FIELD_INVALID, prefix, format_args!("{} {flaw}", quoted(text)));
+            check.invalid(Code::NAME_INVALID, prefix, format_args!("{} {flaw}", quoted(text)));
         }
     }
     if check.required_because(name, "an object needs a name or a generateName").passed() {
-        check.format(name, format);
+        check.name(name, format);
     }
 }
 
@@ -65,7 +65,7 @@ fn owners(owners: At<List<OwnerReference>>, check: &mut Check) {
                 && !api_version.is_empty();
             if !has_version {
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_MALFORMED,
                     owner.api_version(),
                     "must be the owner's API version, such as \"apps/v1\"",
                 );
@@ -80,7 +80,7 @@ fn owners(owners: At<List<OwnerReference>>, check: &mut Check) {
                 && let Some(first) = controller.replace(owner)
             {
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_CONFLICT,
                     owner,
                     format_args!(
                         "only one owner can be the controller, and {} is too",
@@ -99,7 +99,7 @@ fn finalizers(finalizers: At<List<Str>>, check: &mut Check) {
     }
     if finalizers.contains("orphan") && finalizers.contains("foregroundDeletion") {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             finalizers,
             "\"orphan\" and \"foregroundDeletion\" contradict each other; keep one",
         );
@@ -112,7 +112,7 @@ pub(crate) fn finalizers_have_domains(metadata: At<ObjectMeta>, check: &mut Chec
         let name = finalizer.get();
         if !name.contains('/') && !STANDARD_FINALIZERS.contains(&name) {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FINALIZER_NO_DOMAIN,
                 finalizer,
                 format_args!("{} needs a domain, as in \"example.com/cleanup\"", quoted(name)),
             );

@@ -34,7 +34,7 @@ fn warn_of_cluster_name(name: At<Str>, check: &mut Check) {
     const WARNS: Releases = Releases::between(24, 24);
     if name.is_set() && check.release_in(WARNS) {
         check.warn(
-            Code::FIELD_INVALID,
+            Code::DEPRECATED_FIELD,
             name,
             "is never stored, and is an unknown field from 1.25; remove it",
         );
@@ -100,7 +100,7 @@ fn remove_repeated_owners(metadata: At<ObjectMeta>, check: &mut Check) {
     });
     if owners.len() < count {
         check.warn(
-            Code::FIELD_INVALID,
+            Code::FIELD_REDUNDANT,
             owners,
             "lists the same owner more than once; the server keeps the first",
         );
@@ -122,7 +122,9 @@ pub(crate) fn validate_update(metadata: At<ObjectMeta>, old: At<ObjectMeta>, che
                 "{} cannot be added to an object that is being deleted",
                 quoted(added.get())
             );
-            check.forbidden(Code::FIELD_INVALID, added, message).reported_at(metadata.finalizers());
+            check
+                .forbidden(Code::FIELD_IMMUTABLE, added, message)
+                .reported_at(metadata.finalizers());
         }
     }
 }

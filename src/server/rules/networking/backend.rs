@@ -40,24 +40,28 @@ pub(super) fn validate(backend: At<IngressBackend>, service_name: Format, check:
     match (service_of(backend), backend.resource().if_set()) {
         (Some(_), Some(_)) => {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::INGRESS_INVALID_RULE,
                 backend,
                 "has both a service and a resource; keep one",
             );
         }
-        (None, None) => {
-            drop(check.invalid(Code::FIELD_INVALID, backend, "needs a service or a resource"))
-        }
+        (None, None) => drop(check.invalid(
+            Code::INGRESS_INVALID_RULE,
+            backend,
+            "needs a service or a resource",
+        )),
         (None, Some(resource)) => reference(resource, check),
         (Some(service), None) => {
-            check.required_format(service.name, service_name);
+            check.required_format(service.name, service_name).coded(Code::NAME_INVALID);
             match (service.port_name, service.port_number) {
                 (Some(_), Some(_)) => check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::INGRESS_INVALID_RULE,
                     backend,
                     "gives the port both by name and by number; keep one",
                 ),
-                (Some(name), None) => check.format(name, names::port_name),
+                (Some(name), None) => {
+                    check.format(name, names::port_name).coded(Code::PORT_INVALID)
+                }
                 (None, Some(number)) => check.port_number(number),
                 (None, None) => {
                     check.missing(backend, "needs the name or number of the Service's port")
@@ -72,14 +76,18 @@ fn before_v1(backend: At<IngressBackend>, check: &mut Check) {
     let (name, port) = (service.service_name(), service.service_port());
     if !backend.resource().is_set() {
         if check.required(name).passed() {
-            check.format(name, names::dns_1035_label);
+            check.name(name, names::dns_1035_label);
             check.port_number_or_name(port);
         }
     } else if name.is_set() || port.is_set() {
-        check.invalid(Code::FIELD_INVALID, backend, "has both a service and a resource; keep one");
+        check.invalid(
+            Code::INGRESS_INVALID_RULE,
+            backend,
+            "has both a service and a resource; keep one",
+        );
     } else {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::INGRESS_INVALID_RULE,
             backend.resource(),
             "needs 1.19 or later; name a Service instead",
         );
@@ -87,7 +95,7 @@ fn before_v1(backend: At<IngressBackend>, check: &mut Check) {
 }
 
 pub(super) fn reference(reference: At<TypedLocalObjectReference>, check: &mut Check) {
-    check.optional_format(reference.api_group(), names::dns_subdomain);
-    check.required_format(reference.kind(), names::path_segment);
-    check.required_format(reference.name(), names::path_segment);
+    check.optional_name(reference.api_group(), names::dns_subdomain);
+    check.required_name(reference.kind(), names::path_segment);
+    check.required_name(reference.name(), names::path_segment);
 }

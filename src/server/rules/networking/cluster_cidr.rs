@@ -30,11 +30,14 @@ impl Kind for ClusterCIDR {
 }
 
 fn range(spec: At<ClusterCIDRSpec>, cidr: At<Str>, (family, bits): (&str, u8), check: &mut Check) {
-    check.optional_format(cidr, ip::lenient_cidr).reported_under(spec, family);
+    check
+        .optional_format(cidr, ip::lenient_cidr)
+        .coded(Code::ADDRESS_INVALID)
+        .reported_under(spec, family);
     let Some(range) = ip::parse_cidr(cidr.get()) else { return };
     if range.value.max_prefix_len() != bits {
         let message = format_args!("{} is not an {family} range", quoted(cidr.get()));
-        check.invalid(Code::FIELD_INVALID, cidr, message).reported_under(spec, family);
+        check.invalid(Code::ADDRESS_INVALID, cidr, message).reported_under(spec, family);
     }
     let (wanted, room) =
         (spec.per_node_host_bits(), i64::from(bits) - super::written_prefix(range));
@@ -45,6 +48,6 @@ fn range(spec: At<ClusterCIDRSpec>, cidr: At<Str>, (family, bits): (&str, u8), c
             quoted(cidr.get()),
             room.max(0)
         );
-        check.invalid(Code::FIELD_INVALID, wanted, message);
+        check.invalid(Code::FIELD_OUT_OF_RANGE, wanted, message);
     }
 }

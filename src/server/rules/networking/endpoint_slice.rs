@@ -38,7 +38,7 @@ impl Kind for EndpointSlice {
         if slice.api_version() == "discovery.k8s.io/v1" && !has_stored_endpoints(slice, old) {
             for endpoint in slice.endpoints() {
                 let why = "is dropped: it cannot be written in v1; use zone and nodeName";
-                check.discard(Code::FIELD_INVALID, endpoint.deprecated_topology(), why);
+                check.discard(Code::DEPRECATED_FIELD, endpoint.deprecated_topology(), why);
             }
         }
     }
@@ -65,7 +65,7 @@ impl Kind for EndpointSlice {
         if old.is_none() && slice.address_type() == "FQDN" && check.release_in(FQDN_IS_DEPRECATED) {
             check
                 .warn(
-                    Code::FIELD_INVALID,
+                    Code::DEPRECATED_FIELD,
                     slice.address_type(),
                     "FQDN is deprecated; use an ExternalName Service",
                 )
@@ -106,7 +106,7 @@ fn ports(ports: At<List<EndpointPort>>, check: &mut Check) {
     let mut seen = Seen::default();
     for port in ports {
         if !port.name().get().is_empty() {
-            check.format(port.name(), names::dns_label);
+            check.name(port.name(), names::dns_label);
             check.unique(port.name(), &mut seen);
         } else if let Some(first) = seen.earlier("", port) {
             let message =
@@ -129,8 +129,8 @@ fn endpoint(endpoint: At<Endpoint>, address_type: &str, check: &mut Check) {
             _ => {}
         }
     }
-    check.optional_format(endpoint.node_name(), names::dns_subdomain);
-    check.optional_format(endpoint.hostname(), names::dns_label);
+    check.optional_name(endpoint.node_name(), names::dns_subdomain);
+    check.optional_name(endpoint.hostname(), names::dns_label);
     topology(endpoint.deprecated_topology(), check);
     topology(endpoint.cast::<v1beta1::Endpoint>().topology(), check);
     if let Some(hints) = endpoint.hints().if_set()
@@ -146,7 +146,7 @@ fn ip_address(address: At<Str>, list: At<List<Str>>, family: &str, check: &mut C
     const MUST_BE_REACHABLE: Releases = Releases::since(21);
     let wants_ipv6 = family == "IPv6";
     let spelling = if wants_ipv6 && check.release_in(IPV6_IS_CANONICAL) {
-        check.format(address, ip::canonical_address)
+        check.format(address, ip::canonical_address).coded(Code::ADDRESS_INVALID)
     } else {
         addresses::address(address, &Stored::new(), check)
     };
@@ -158,14 +158,14 @@ fn ip_address(address: At<Str>, list: At<List<Str>>, family: &str, check: &mut C
         let text = quoted(address.get());
         check
             .invalid(
-                Code::FIELD_INVALID,
+                Code::ADDRESS_INVALID,
                 address,
                 format_args!("{text} is not {family}, which is the addressType"),
             )
             .reported_at(blamed);
     }
     if check.release_in(MUST_BE_REACHABLE) {
-        check.format(address, ip::reachable_address);
+        check.format(address, ip::reachable_address).coded(Code::ADDRESS_INVALID);
     }
 }
 

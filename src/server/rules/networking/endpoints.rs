@@ -61,16 +61,16 @@ fn subset(subset: At<EndpointSubset>, check: &mut Check) {
     }
     for address in all_addresses(subset) {
         if addresses::address(address.ip(), &Stored::new(), check).passed() {
-            check.format(address.ip(), ip::reachable_address);
+            check.format(address.ip(), ip::reachable_address).coded(Code::ADDRESS_INVALID);
         }
-        check.optional_format(address.hostname(), names::dns_label);
-        check.optional_format(address.node_name(), names::dns_subdomain);
+        check.optional_name(address.hostname(), names::dns_label);
+        check.optional_name(address.node_name(), names::dns_subdomain);
     }
     for port in subset.ports() {
         if subset.ports().len() > 1 {
             check.required_because(port.name(), "each port needs a name when there are several");
         }
-        check.optional_format(port.name(), names::dns_label);
+        check.optional_name(port.name(), names::dns_label);
         check.port_number(port.port());
         check.one_of(port.protocol(), PROTOCOLS);
     }
@@ -83,7 +83,9 @@ fn app_protocols(endpoints: At<Endpoints>, old: Option<At<Endpoints>>, check: &m
         if allowed {
             check.optional_format(port.app_protocol(), names::qualified_name);
         } else {
-            check.unset_because(port.app_protocol(), "needs the feature gate ServiceAppProtocol");
+            check
+                .unset_because(port.app_protocol(), "needs the feature gate ServiceAppProtocol")
+                .coded(Code::FIELD_NEEDS_GATE);
         }
     }
 }

@@ -34,15 +34,25 @@ impl Kind for Ingress {
             Some(default) => backend::validate(default, service_name, check),
             None if spec.rules().is_empty() => {
                 let name = if is_beta(ingress) { "backend" } else { "defaultBackend" };
-                check.invalid(Code::FIELD_INVALID, spec, format_args!("needs rules or a {name}"));
+                check.invalid(
+                    Code::INGRESS_INVALID_RULE,
+                    spec,
+                    format_args!("needs rules or a {name}"),
+                );
             }
             None => {}
         }
         let skips_wildcards =
             is_beta(ingress) || old_spec.is_some_and(|old| has_faulty_wildcard_rule(old, check));
         for rule in spec.rules() {
-            if check.optional_format(rule.host(), hosts::not_an_address).passed() {
-                check.optional_format(rule.host(), hosts::host_or_wildcard);
+            if check
+                .optional_format(rule.host(), hosts::not_an_address)
+                .coded(Code::INGRESS_INVALID_RULE)
+                .passed()
+            {
+                check
+                    .optional_format(rule.host(), hosts::host_or_wildcard)
+                    .coded(Code::INGRESS_INVALID_RULE);
             }
             if !(skips_wildcards && has_wildcard(rule)) {
                 let blames_first_rule = check.release_in(BEFORE_V1);
@@ -53,7 +63,7 @@ impl Kind for Ingress {
             }
         }
         tls(spec, is_beta(ingress) || old_spec.is_some_and(has_faulty_secret_name), check);
-        check.optional_format(spec.ingress_class_name(), names::dns_subdomain);
+        check.optional_name(spec.ingress_class_name(), names::dns_subdomain);
         if old.is_none() {
             one_class(ingress, check);
         }
@@ -66,7 +76,11 @@ impl Kind for Ingress {
             && check.release_in(CLASS_ANNOTATION_IS_DEPRECATED)
         {
             check
-                .warn(Code::FIELD_INVALID, annotation, "is deprecated; set spec.ingressClassName")
+                .warn(
+                    Code::DEPRECATED_ANNOTATION,
+                    annotation,
+                    "is deprecated; set spec.ingressClassName",
+                )
                 .at_key(annotation);
         }
     }
@@ -126,14 +140,18 @@ fn http(rule: At<IngressRule>, service_name: Format, check: &mut Check) {
         check.required_one_of(path_type, &["Prefix", "Exact", "ImplementationSpecific"]);
         match path_type.opt() {
             None => continue,
-            Some("Prefix" | "Exact") => drop(check.format(path.path(), paths::plain)),
+            Some("Prefix" | "Exact") => {
+                drop(check.format(path.path(), paths::plain).coded(Code::INGRESS_INVALID_RULE))
+            }
             Some("ImplementationSpecific") => {
-                check.optional_format(path.path(), paths::absolute);
+                check
+                    .optional_format(path.path(), paths::absolute)
+                    .coded(Code::INGRESS_INVALID_RULE);
             }
             Some(_) => {}
         }
         if check.release_in(BEFORE_V1) {
-            check.format(path.path(), paths::posix_pattern);
+            check.format(path.path(), paths::posix_pattern).coded(Code::INGRESS_INVALID_RULE);
         }
         backend::validate(path.backend(), service_name, check);
     }
@@ -143,13 +161,14 @@ fn tls(spec: At<IngressSpec>, any_secret_name: bool, check: &mut Check) {
     for tls in spec.tls() {
         for (index, host) in tls.hosts().iter().enumerate() {
             let misplaces_index = check.release_in(BEFORE_V1);
-            let found = check.format(host, hosts::host_or_wildcard);
+            let found =
+                check.format(host, hosts::host_or_wildcard).coded(Code::INGRESS_INVALID_RULE);
             if misplaces_index {
                 found.reported_as(format_args!("spec.tls[{index}].hosts"));
             }
         }
         if !any_secret_name {
-            check.optional_format(tls.secret_name(), names::dns_subdomain);
+            check.optional_name(tls.secret_name(), names::dns_subdomain);
         }
     }
 }
@@ -162,7 +181,7 @@ fn one_class(ingress: At<Ingress>, check: &mut Check) {
         let class = quoted(class);
         check
             .invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 annotation,
                 format_args!(
                     "conflicts with spec.ingressClassName, {class}; remove the annotation"

@@ -44,7 +44,7 @@ fn scope(parameters: At<Parameters>, check: &mut Check) {
     }
     if scope == "Namespace" {
         check.required_because(namespace, "must be set when scope is Namespace");
-        check.optional_format(namespace, names::dns_label);
+        check.optional_name(namespace, names::dns_label);
     } else if scope == "Cluster" {
         check.unset_because(namespace, "needs scope: Namespace; the scope is Cluster, the default");
     }

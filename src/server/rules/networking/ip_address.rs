@@ -26,10 +26,10 @@ impl Kind for IPAddress {
         meta::standard(address.metadata(), format, check);
         let parent = address.spec().parent_ref();
         if check.required_because(parent, "must name the object that has the address").passed() {
-            check.optional_format(parent.group(), names::dns_subdomain);
-            check.required_format(parent.resource(), names::path_segment);
-            check.required_format(parent.name(), names::path_segment);
-            check.format(parent.namespace(), names::path_segment);
+            check.optional_name(parent.group(), names::dns_subdomain);
+            check.required_name(parent.resource(), names::path_segment);
+            check.required_name(parent.name(), names::path_segment);
+            check.name(parent.namespace(), names::path_segment);
         }
         if let Some(old) = old {
             check.immutable(parent, old.spec().parent_ref());

@@ -43,7 +43,9 @@ const KEEPS_STORED_ENDPOINTS: Releases = Releases::since(33);
 fn gated_sctp(protocols: &[At<Str>], stored: &[At<Str>], check: &mut Check) {
     if !stored.iter().any(|protocol| *protocol == "SCTP") {
         for &protocol in protocols.iter().filter(|protocol| **protocol == "SCTP") {
-            check.unsupported(protocol, "SCTP needs the feature gate SCTPSupport, which is off");
+            check
+                .unsupported(protocol, "SCTP needs the feature gate SCTPSupport, which is off")
+                .coded(Code::FIELD_NEEDS_GATE);
         }
     }
 }

@@ -79,16 +79,14 @@ fn port(port: At<NetworkPolicyPort>, check: &mut Check) {
     let Some(end) = port.end_port().if_set() else { return };
     match start.map(|start| start.get()) {
         Some(IntOrStr::Int(start)) if end.get() < start => check.invalid(
-            Code::FIELD_INVALID,
+            Code::PORT_INVALID,
             end,
             format_args!("is {}, which is below the port, {start}", end.get()),
         ),
         Some(IntOrStr::Int(_)) => check.port_number(end),
-        _ => check.invalid(
-            Code::FIELD_INVALID,
-            end,
-            "needs a number in port, where the range starts",
-        ),
+        _ => {
+            check.invalid(Code::PORT_INVALID, end, "needs a number in port, where the range starts")
+        }
     };
 }
 
@@ -102,7 +100,7 @@ fn peer(peer: At<NetworkPolicyPeer>, any_value: bool, stored: &Stored, check: &m
         ip_block(block, stored, check);
         if selects {
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 peer,
                 "has both an ipBlock and a selector; make them two items",
             );
@@ -129,7 +127,7 @@ fn ip_block(block: At<IPBlock>, stored: &Stored, check: &mut Check) {
             {
                 let (part, whole) = (quoted(exception.get()), quoted(cidr.get()));
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::ADDRESS_INVALID,
                     exception,
                     format_args!("{part} must be a smaller range inside the cidr, {whole}"),
                 );

@@ -40,7 +40,7 @@ fn ranges(cidrs: At<List<Str>>, check: &mut Check) {
         let is_faulty = if is_unreadable { comes_first } else { first == second };
         if is_faulty {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::ADDRESS_INVALID,
                 cidrs,
                 "two ranges must be one IPv4 CIDR and one IPv6 CIDR",
             );
@@ -52,7 +52,7 @@ fn ranges(cidrs: At<List<Str>>, check: &mut Check) {
     for cidr in cidrs {
         let prints_as_written = |range: IpNet| range.trunc().to_string() == cidr.get();
         if !(check.release_in(MAY_BE_MAPPED) && cidr.get().parse().is_ok_and(prints_as_written)) {
-            check.format(cidr, ip::canonical_cidr);
+            check.format(cidr, ip::canonical_cidr).coded(Code::ADDRESS_INVALID);
         }
     }
 }
@@ -61,7 +61,7 @@ fn change(cidrs: At<List<Str>>, old: At<List<Str>>, check: &mut Check) {
     let gains_a_family = (old.len(), cidrs.len()) == (1, 2);
     if cidrs.len() != old.len() && !gains_a_family {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             cidrs,
             "cannot be changed, except to add a range of the other family",
         );

@@ -216,13 +216,13 @@ fn admin_access(metadata: At<ObjectMeta>, spec: Spec, early: bool, check: &mut C
         let index = request.list_index().unwrap_or_default();
         check
             .refuse(
-                Code::FIELD_INVALID,
+                Code::DEVICE_ADMIN_ACCESS,
                 access,
                 Reason::InternalError,
                 format_args!("{need}, {way_out}"),
             )
             .reported_as(format_args!("spec.devices.requests[{index}].adminAccess"));
     } else {
-        check.advise(Code::FIELD_INVALID, access, need);
+        check.advise(Code::DEVICE_ADMIN_ACCESS, access, need);
     }
 }

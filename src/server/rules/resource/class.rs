@@ -43,7 +43,7 @@ fn metadata(class: At<DeviceClass>, check: &mut Check) {
     let metadata = class.metadata();
     if check.release_in(TAKES_ANY_PREFIX) {
         meta::standard(metadata, |_| Ok(()), check);
-        check.optional_format(metadata.name(), names::dns_subdomain);
+        check.optional_name(metadata.name(), names::dns_subdomain);
     } else {
         meta::standard(metadata, names::dns_subdomain, check);
     }

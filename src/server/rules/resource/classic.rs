@@ -16,7 +16,7 @@ pub(super) fn claim_defaults(spec: At<ResourceClaimSpec>) {
 }
 
 pub(super) fn claim(spec: At<ResourceClaimSpec>, check: &mut Check) {
-    check.format(spec.resource_class_name(), names::dns_subdomain);
+    check.name(spec.resource_class_name(), names::dns_subdomain);
     reference(spec.parameters_ref().cast(), check);
     check.one_of(spec.allocation_mode(), &["WaitForFirstConsumer", "Immediate"]);
 }
@@ -25,7 +25,7 @@ fn reference(reference: At<ResourceClassParametersReference>, check: &mut Check)
     if reference.is_set() {
         check.required(reference.kind());
         check.required(reference.name());
-        check.optional_format(reference.namespace(), names::dns_label);
+        check.optional_name(reference.namespace(), names::dns_label);
     }
 }
 
@@ -47,7 +47,7 @@ impl Kind for PodSchedulingContext {
         let mut seen = Seen::default();
         for node in limits::items(context.spec().potential_nodes(), 128, check) {
             if check.unique(node, &mut seen).passed() || check.release_in(CHECKS_REPEATED_NAMES) {
-                check.format(node, names::dns_subdomain);
+                check.name(node, names::dns_subdomain);
             }
         }
     }
@@ -93,7 +93,7 @@ fn selector(holder: Cursor, model: At<NamedResourcesRequest>, check: &mut Check)
         && check.required(model.selector()).passed()
     {
         check.advise(
-            Code::FIELD_INVALID,
+            Code::UNCHECKED_DETAIL,
             model.selector(),
             "was left unchecked: only 1.30 knows this form of CEL selector",
         );
@@ -101,12 +101,12 @@ fn selector(holder: Cursor, model: At<NamedResourcesRequest>, check: &mut Check)
 }
 
 pub(super) fn slice(slice: At<ResourceSlice>, old: Option<At<ResourceSlice>>, check: &mut Check) {
-    check.optional_format(slice.node_name(), names::dns_subdomain);
+    check.optional_name(slice.node_name(), names::dns_subdomain);
     csi::driver_name(slice.driver_name(), check);
     check.required_because(slice.named_resources(), "needs namedResources").reported_as("<nil>");
     let mut instances = Seen::default();
     for instance in slice.named_resources().instances() {
-        check.format(instance.name(), names::dns_subdomain);
+        check.name(instance.name(), names::dns_subdomain);
         check.unique(instance.name(), &mut instances);
         let mut attributes = Seen::default();
         for item in instance.attributes() {
@@ -121,7 +121,7 @@ pub(super) fn slice(slice: At<ResourceSlice>, old: Option<At<ResourceSlice>>, ch
 }
 
 fn attribute(attribute: At<NamedResourcesAttribute>, check: &mut Check) {
-    check.format(attribute.name(), names::dns_subdomain);
+    check.name(attribute.name(), names::dns_subdomain);
     check.optional_format(attribute.version(), identifiers::semantic_version);
     let values: Vec<_> = attribute
         .children()

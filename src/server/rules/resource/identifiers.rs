@@ -31,7 +31,7 @@ pub(super) fn attribute(at: Cursor, name: &str, check: &mut Check) {
         Some((_, rest)) if rest.contains('/') => return,
         Some(("", rest)) => {
             check.refuse(
-                Code::FIELD_INVALID,
+                Code::NAME_INVALID,
                 at,
                 empty,
                 format_args!("{} has no domain before its '/'", quoted(name)),
@@ -47,7 +47,7 @@ pub(super) fn attribute(at: Cursor, name: &str, check: &mut Check) {
     };
     if identifier.is_empty() {
         check.refuse(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             at,
             empty,
             format_args!("{} needs a name, as in \"example.com/model\"", quoted(name)),
@@ -64,7 +64,7 @@ pub(super) fn attribute_with_domain(name: At<Str>, check: &mut Check) {
     if !name.get().contains('/') && (own_path || !name.get().is_empty()) {
         let given = quoted(name.get());
         let found = check.invalid(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             name,
             format_args!("{given} needs a domain, as in \"example.com/model\""),
         );

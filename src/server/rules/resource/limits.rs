@@ -14,7 +14,7 @@ pub(super) fn fits(collection: Cursor, limit: usize, check: &mut Check) -> bool 
     let reason =
         if check.release_in(TOO_MANY_IS_TOO_LONG) { Reason::TooLong } else { Reason::TooMany };
     check.refuse(
-        Code::FIELD_INVALID,
+        Code::FIELD_TOO_LARGE,
         collection,
         reason,
         format_args!("has {count} items; the limit is {limit}"),

@@ -68,7 +68,7 @@ fn exactly_one(holder: Cursor, chosen: &[Cursor], names: &str, check: &mut Check
         [_] => {}
         _ => {
             let given = listed(chosen.iter().map(|choice| choice.entry_key()), "and");
-            check.invalid(Code::FIELD_INVALID, holder, format_args!("has {given}; keep one"));
+            check.invalid(Code::FIELD_CONFLICT, holder, format_args!("has {given}; keep one"));
         }
     }
 }

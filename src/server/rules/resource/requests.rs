@@ -91,13 +91,13 @@ fn default_devices(request: At<ExactDeviceRequest>, with_count: bool) {
 
 pub(super) fn validate(request: At<DeviceRequest>, reading: Reading, check: &mut Check) {
     const BOTH_HIDES_THE_REST: Releases = Releases::since(35);
-    check.format(request.name(), names::dns_label);
+    check.name(request.name(), names::dns_label);
     let (exact, alternatives) = (exact(request, reading.early), request.first_available());
     let own = if reading.early { "deviceClassName" } else { "exactly" };
     let has_both = exact.is_some() && !alternatives.is_empty();
     if has_both {
         let message = format_args!("cannot have firstAvailable together with {own} and its fields");
-        check.invalid(Code::FIELD_INVALID, request, message);
+        check.invalid(Code::FIELD_CONFLICT, request, message);
     } else if exact.is_none() && alternatives.is_empty() {
         check.missing(request, format_args!("needs either {own} or firstAvailable"));
     }
@@ -110,7 +110,7 @@ pub(super) fn validate(request: At<DeviceRequest>, reading: Reading, check: &mut
     let moves = reading.early && check.release_in(VALIDATES_AS_V1);
     let found = check.group(|check| {
         if in_full {
-            check.required_format(exact.device_class_name(), names::dns_subdomain);
+            check.required_name(exact.device_class_name(), names::dns_subdomain);
             contents(exact, reading.age, check);
         }
         if !reading.generated {
@@ -134,10 +134,10 @@ fn first_available(
     let mut names = Seen::default();
     for alternative in limits::items(alternatives, 8, check) {
         limits::unique_item(alternative.name(), &mut names, check);
-        check.required_format(alternative.device_class_name(), names::dns_subdomain);
+        check.required_name(alternative.device_class_name(), names::dns_subdomain);
         choices(alternative.cast(), reading, check);
         if in_full {
-            check.format(alternative.name(), names::dns_label);
+            check.name(alternative.name(), names::dns_label);
             contents(alternative.cast(), reading.age, check);
         }
     }
@@ -163,7 +163,7 @@ fn contents(request: At<ExactDeviceRequest>, age: Age, check: &mut Check) {
         check.at_least(request.count(), 1);
     } else if request.allocation_mode() == "All" && request.count().is_set() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             request.count(),
             "cannot be set when allocationMode is \"All\"",
         );
@@ -173,7 +173,7 @@ fn contents(request: At<ExactDeviceRequest>, age: Age, check: &mut Check) {
             check.format(toleration.value(), names::label_value);
         } else if toleration.operator() == "Exists" && toleration.value().is_set() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 toleration.value(),
                 "the operator Exists takes no value",
             );

@@ -45,7 +45,7 @@ pub(super) fn configuration(opaque: At<OpaqueDeviceConfiguration>, age: Age, che
             format_args!("take {size} bytes as JSON; the limit is {LONGEST_TEXT}"),
         );
     } else if parameters.raw() != Raw::Map {
-        check.invalid(Code::FIELD_INVALID, parameters, "must be a map");
+        check.invalid(Code::FIELD_WRONG_TYPE, parameters, "must be a map");
     }
 }
 

@@ -32,8 +32,8 @@ fn selector(
     if let Some(pool) = selector.pool().if_set() {
         identifiers::pool_name(pool, check);
     }
-    check.optional_format(selector.device(), names::dns_label);
-    check.optional_format(selector.device_class_name(), names::dns_subdomain);
+    check.optional_name(selector.device(), names::dns_label);
+    check.optional_name(selector.device_class_name(), names::dns_subdomain);
     let age = selection::age(selector.selectors(), old.map(|old| old.selectors()));
     selection::selectors(selector.selectors().cast(), age, check);
 }

@@ -26,7 +26,7 @@ impl Kind for PodDisruptionBudget {
         if least.is_set() && most.is_set() {
             check
                 .invalid(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_CONFLICT,
                     most,
                     "has both minAvailable and maxUnavailable; keep one",
                 )
@@ -55,12 +55,12 @@ fn remove_reserved_key(budget: At<PodDisruptionBudget>, check: &mut Check) {
     };
     match terms.iter().filter(is_removed).count() {
         0 => {}
-        removed if removed == count => check.discard(Code::FIELD_INVALID, terms, WHY),
+        removed if removed == count => check.discard(Code::FIELD_IGNORED, terms, WHY),
         _ => {
             terms
                 .iter()
                 .filter(is_removed)
-                .for_each(|term| check.discard(Code::FIELD_INVALID, term, WHY));
+                .for_each(|term| check.discard(Code::FIELD_IGNORED, term, WHY));
             terms.retain(|term| term.is_present());
         }
     }

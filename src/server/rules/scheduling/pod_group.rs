@@ -57,10 +57,10 @@ pub(super) fn drop_disabled(
 
 fn template_reference(reference: At<PodGroupTemplateReference>, check: &mut Check) {
     if let Some(workload) = reference.workload().if_set() {
-        check.required_format(workload.workload_name(), names::dns_subdomain);
-        check.required_format(workload.pod_group_template_name(), names::dns_label);
+        check.required_name(workload.workload_name(), names::dns_subdomain);
+        check.required_name(workload.pod_group_template_name(), names::dns_label);
     } else if reference.is_set() {
-        check.invalid(Code::FIELD_INVALID, reference, "must set workload");
+        check.invalid(Code::FIELD_REQUIRED, reference, "must set workload");
     }
 }
 
@@ -79,7 +79,7 @@ pub(super) fn settings(spec: At<PodGroupSpec>, check: &mut Check) {
     }
     claims(spec.resource_claims(), check);
     check.optional_one_of(spec.disruption_mode(), &["Pod", "PodGroup"]);
-    check.optional_format(spec.priority_class_name(), names::dns_subdomain);
+    check.optional_name(spec.priority_class_name(), names::dns_subdomain);
     check.in_range(spec.priority(), i32::MIN.into()..=HIGHEST_PRIORITY);
 }
 
@@ -91,11 +91,11 @@ fn claims(claims: At<List<PodGroupResourceClaim>>, check: &mut Check) {
     for claim in claims {
         let (existing, template) =
             (claim.resource_claim_name(), claim.resource_claim_template_name());
-        check.required_format(claim.name(), names::dns_label);
+        check.required_name(claim.name(), names::dns_label);
         check.unique(claim.name(), &mut seen).reported_at(claim);
         exactly_one(*claim, *existing, *template, check);
-        check.optional_format(existing, names::dns_subdomain);
-        check.optional_format(template, names::dns_subdomain);
+        check.optional_name(existing, names::dns_subdomain);
+        check.optional_name(template, names::dns_subdomain);
     }
 }
 
@@ -109,7 +109,7 @@ pub(super) fn exactly_one<'c>(
         if one.is_set() == other.is_set() {
             let (one, other) = (one.entry_key(), other.entry_key());
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 holder,
                 format_args!("must set exactly one of {one} and {other}"),
             );

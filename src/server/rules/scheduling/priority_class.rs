@@ -40,18 +40,18 @@ fn reserved(class: At<PriorityClass>, check: &mut Check) {
     match SYSTEM_CLASSES.into_iter().find(|(known, _)| name == *known) {
         Some((known, fixed)) if value != fixed || class.global_default().get() => {
             let message = format_args!("{known} must have the value {fixed} and no globalDefault");
-            check.forbidden(Code::FIELD_INVALID, name, message);
+            check.forbidden(Code::NAME_RESERVED, name, message);
         }
         None if name.get().starts_with("system-") => {
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::NAME_RESERVED,
                 name,
                 "names that start with \"system-\" are reserved; choose another",
             );
         }
         None if value > HIGHEST_PRIORITY => {
             let message = format_args!("must be {HIGHEST_PRIORITY} or less, not {value}");
-            check.forbidden(Code::FIELD_INVALID, class.value(), message);
+            check.forbidden(Code::FIELD_OUT_OF_RANGE, class.value(), message);
         }
         _ => {}
     }

@@ -24,7 +24,7 @@ impl Kind for RuntimeClass {
         meta::validate(class.metadata(), names::dns_subdomain, check);
         let is_missing = !class.handler().is_set() && check.release_in(MISSING_HANDLER_IS_REQUIRED);
         let reason = if is_missing { Reason::Required } else { Reason::Invalid };
-        check.required_format(class.handler(), names::dns_label).with_reason(reason);
+        check.required_name(class.handler(), names::dns_label).with_reason(reason);
         let overhead = class.overhead();
         check
             .group(|check| resources::overhead(overhead.pod_fixed(), false, check))

@@ -53,7 +53,7 @@ fn create(spec: At<WorkloadSpec>, check: &mut Check) {
     }
     let mut seen = Seen::default();
     for template in templates {
-        check.required_format(template.name(), names::dns_label);
+        check.required_name(template.name(), names::dns_label);
         check.unique(template.name(), &mut seen).reported_at(template);
         pod_group::settings(template.cast(), check);
     }
@@ -68,9 +68,9 @@ fn update(spec: At<WorkloadSpec>, old: At<WorkloadSpec>, check: &mut Check) {
 
 fn controller(controller: At<TypedLocalObjectReference>, check: &mut Check) {
     if controller.is_set() {
-        check.optional_format(controller.api_group(), names::dns_subdomain);
-        check.required_format(controller.kind(), names::path_segment);
-        check.required_format(controller.name(), names::path_segment);
+        check.optional_name(controller.api_group(), names::dns_subdomain);
+        check.required_name(controller.kind(), names::path_segment);
+        check.required_name(controller.name(), names::path_segment);
     }
 }
 
@@ -88,7 +88,7 @@ fn first_alpha(
     if group_count(spec.pod_groups().cast(), check) {
         let mut seen = Seen::default();
         for group in spec.pod_groups() {
-            check.format(group.name(), names::dns_label);
+            check.name(group.name(), names::dns_label);
             check.unique(group.name(), &mut seen);
             let policy = group.policy();
             let (basic, gang) = (policy.basic(), policy.gang());

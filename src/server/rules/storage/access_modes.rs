@@ -15,12 +15,14 @@ pub(super) fn validate(modes: At<List<Str>>, old: Option<At<List<Str>>>, check: 
     for mode in modes {
         let found = match allowed {
             true => check.one_of(mode, &MODES),
-            false if mode == SINGLE_POD => check.unsupported(
-                mode,
-                format_args!(
-                    "{SINGLE_POD} needs 1.22 or later, with the feature gate {SINGLE_POD}"
-                ),
-            ),
+            false if mode == SINGLE_POD => check
+                .unsupported(
+                    mode,
+                    format_args!(
+                        "{SINGLE_POD} needs 1.22 or later, with the feature gate {SINGLE_POD}"
+                    ),
+                )
+                .coded(Code::FIELD_NEEDS_GATE),
             false => check.one_of(mode, shared),
         };
         found.reported_at(modes);
@@ -30,7 +32,7 @@ pub(super) fn validate(modes: At<List<Str>>, old: Option<At<List<Str>>>, check: 
         && let Some(other) = modes.values().find(|mode| shared.contains(mode))
     {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             modes,
             format_args!("{SINGLE_POD} must stand alone; remove it or {other}"),
         );

@@ -15,12 +15,12 @@ impl Kind for VolumeAttachment {
         let spec = attachment.spec();
         meta::standard(attachment.metadata(), names::dns_subdomain, check);
         source(spec.source(), check);
-        check.required_format(spec.node_name(), names::dns_subdomain).with_reason(Reason::Invalid);
+        check.required_name(spec.node_name(), names::dns_subdomain).with_reason(Reason::Invalid);
         if attachment.api_version() == "storage.k8s.io/v1"
             && (old.is_none() || check.release_in(UPDATES_CHECK_NAMES))
         {
             csi::driver_name(spec.attacher(), check);
-            check.optional_format(spec.source().persistent_volume_name(), names::dns_subdomain);
+            check.optional_name(spec.source().persistent_volume_name(), names::dns_subdomain);
         } else {
             check.required(spec.attacher());
         }
@@ -38,7 +38,7 @@ fn source(source: At<VolumeAttachmentSource>, check: &mut Check) {
         }
         (Some(_), Some(_)) => {
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 source,
                 "has both persistentVolumeName and inlineVolumeSpec; keep one",
             );

@@ -25,13 +25,13 @@ pub(super) fn validate_change(name: At<Str>, old: At<Str>, removes: bool, check:
     }
     if !check.enabled(Gate::VolumeAttributesClass) {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_NEEDS_GATE,
             name,
             "cannot be changed while the feature gate VolumeAttributesClass is off",
         );
     } else if removes {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             name,
             "cannot be removed once it is in use; name another class instead",
         );

@@ -12,7 +12,7 @@ impl Kind for CSIStorageCapacity {
         let any_value = old.is_some_and(|old| is_invalid_selector(old.node_topology(), check));
         meta::selector(capacity.node_topology(), any_value, check);
         check
-            .required_format(capacity.storage_class_name(), names::dns_subdomain)
+            .required_name(capacity.storage_class_name(), names::dns_subdomain)
             .with_reason(Reason::Invalid);
         resources::non_negative(capacity.capacity(), check);
         if let Some(old) = old {

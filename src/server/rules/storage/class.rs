@@ -52,7 +52,7 @@ pub(super) fn parameters(parameters: At<Map<Str>>, check: &mut Check) {
     }
     if let Some(nameless) = parameters.find("") {
         check
-            .invalid(Code::FIELD_INVALID, nameless, "has an empty key")
+            .invalid(Code::FIELD_MALFORMED, nameless, "has an empty key")
             .reported_at(parameters)
             .at_key(nameless);
     }
@@ -101,7 +101,7 @@ fn update(class: At<StorageClass>, old: At<StorageClass>, check: &mut Check) {
     let same = check.immutable(parameters, old.parameters()).with_reason(reason).passed();
     if same && forbidden && parameters.is_present() && parameters.is_empty() {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             parameters,
             "is empty, which the server takes for a change; leave it out",
         );

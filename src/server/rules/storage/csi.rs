@@ -28,7 +28,7 @@ pub(super) fn inline(csi: At<CSIVolumeSource>, check: &mut Check) {
     if let Some(secret) = csi.node_publish_secret_ref().if_set()
         && check.required(secret.name()).passed()
     {
-        check.format(secret.name(), names::dns_subdomain).reported_under(csi, "name");
+        check.name(secret.name(), names::dns_subdomain).reported_under(csi, "name");
     }
 }
 

@@ -73,7 +73,7 @@ impl Kind for CSIDriver {
             && old.is_none_or(|old| !requests.same_as(old.spec().token_requests()))
         {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::VOLUME_TOKENS_IN_LOGS,
                 in_secrets,
                 "set it to true if the driver can, to keep tokens out of logs",
             );

@@ -56,7 +56,7 @@ fn update(drivers: At<List<CSINodeDriver>>, old: At<List<CSINodeDriver>>, check:
             let message = format_args!(
                 "{part} cannot be changed{unless}; remove the driver, then add it again"
             );
-            check.invalid(Code::FIELD_INVALID, changed, message).reported_as(path);
+            check.invalid(Code::FIELD_IMMUTABLE, changed, message).reported_as(path);
         }
     }
 }

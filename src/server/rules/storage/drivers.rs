@@ -96,7 +96,9 @@ fn azure_disk(disk: At<AzureDiskVolumeSource>, check: &mut Check) {
     let start = if kind == "Managed" { "/subscriptions/" } else { "https://" };
     if kind.is_set() && !uri.get().starts_with(start) {
         let kind = quoted(kind.get());
-        check.unsupported(uri, format_args!("must start with \"{start}\" when kind is {kind}"));
+        check
+            .unsupported(uri, format_args!("must start with \"{start}\" when kind is {kind}"))
+            .coded(Code::VOLUME_INVALID_SOURCE);
     }
 }
 
@@ -120,7 +122,11 @@ fn fibre_channel(disk: At<FCVolumeSource>, check: &mut Check) {
     if !disk.wwids().is_set() {
         check.required_because(targets, "set either targetWWNs or wwids");
     } else if targets.is_set() {
-        check.invalid(Code::FIELD_INVALID, targets, "cannot be set together with wwids; keep one");
+        check.invalid(
+            Code::VOLUME_INVALID_SOURCE,
+            targets,
+            "cannot be set together with wwids; keep one",
+        );
     }
     if targets.is_set() && check.required_because(disk.lun(), "targetWWNs needs a lun").passed() {
         check.in_range(disk.lun(), 0..=255);
@@ -146,14 +152,14 @@ fn flocker(flocker: At<FlockerVolumeSource>, check: &mut Check) {
         check.missing(flocker, "set either datasetName or datasetUUID");
     } else if name.is_set() && flocker.dataset_uuid().is_set() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_SOURCE,
             flocker,
             "has both datasetName and datasetUUID; keep one",
         );
     }
     if name.get().contains('/') {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_SOURCE,
             name,
             format_args!("{} cannot have a '/'", quoted(name.get())),
         );
@@ -173,7 +179,7 @@ fn gce_disk(disk: At<GCEPersistentDiskVolumeSource>, check: &mut Check) {
 fn glusterfs(glusterfs: At<GlusterfsPersistentVolumeSource>, check: &mut Check) {
     check.required(glusterfs.endpoints());
     check.required(glusterfs.path());
-    check.optional_format(glusterfs.endpoints_namespace(), names::dns_label);
+    check.optional_name(glusterfs.endpoints_namespace(), names::dns_label);
 }
 
 fn host_path(host_path: At<HostPathVolumeSource>, check: &mut Check) {
@@ -199,7 +205,7 @@ fn nfs(nfs: At<NFSVolumeSource>, check: &mut Check) {
     if !nfs.path().get().starts_with('/') {
         let path = quoted(nfs.path().get());
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_SOURCE,
             nfs.path(),
             format_args!("{path} must be absolute, starting with '/'"),
         );
@@ -215,7 +221,7 @@ fn quobyte(quobyte: At<QuobyteVolumeSource>, check: &mut Check) {
     {
         let part = quoted(part);
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_SOURCE,
             registry,
             format_args!("{part} must be host:port; join several by commas"),
         );
@@ -246,8 +252,8 @@ fn scale_io(scale_io: At<ScaleIOVolumeSource>, check: &mut Check) {
 }
 
 fn storageos(storageos: At<StorageOSVolumeSource>, check: &mut Check) {
-    check.required_format(storageos.volume_name(), names::dns_label);
-    check.optional_format(storageos.volume_namespace(), names::dns_label);
+    check.required_name(storageos.volume_name(), names::dns_label);
+    check.optional_name(storageos.volume_namespace(), names::dns_label);
     if let Some(secret) = storageos.secret_ref().if_set() {
         check.required(secret.name());
     }

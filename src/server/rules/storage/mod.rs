@@ -47,7 +47,7 @@ pub(super) fn positive_size<'c>(size: At<Quantity>, check: &'c mut Check) -> Fou
     check.group(|check| {
         if size.get() <= Amount::ZERO {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_OUT_OF_RANGE,
                 size,
                 format_args!("must be more than 0, not {}", quoted(size.text())),
             );
@@ -66,7 +66,7 @@ fn warn_of_class_annotation(metadata: At<ObjectMeta>, check: &mut Check) {
         && let Some(class) = metadata.annotations().find(CLASS_ANNOTATION)
     {
         check
-            .warn(Code::FIELD_INVALID, class, "is deprecated; use spec.storageClassName")
+            .warn(Code::DEPRECATED_ANNOTATION, class, "is deprecated; use spec.storageClassName")
             .at_key(class);
     }
 }
@@ -85,7 +85,7 @@ pub(crate) fn template_metadata(metadata: At<ObjectMeta>, check: &mut Check) {
         if field.is_set() || field.raw() == crate::model::document::Raw::List {
             check
                 .forbidden(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_CONFLICT,
                     field,
                     "a claim's template can have only labels and annotations",
                 )

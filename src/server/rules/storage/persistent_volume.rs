@@ -55,13 +55,13 @@ impl Kind for PersistentVolume {
             && let Some(options) = metadata.annotations().find(MOUNT_OPTIONS_ANNOTATION)
         {
             check
-                .warn(Code::FIELD_INVALID, options, "is deprecated; use spec.mountOptions")
+                .warn(Code::DEPRECATED_ANNOTATION, options, "is deprecated; use spec.mountOptions")
                 .at_key(options);
         }
         let policy = spec.persistent_volume_reclaim_policy();
         if check.release_in(WARNS_OF_RECYCLING) && policy == "Recycle" {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::DEPRECATED_FIELD,
                 policy,
                 "\"Recycle\" is deprecated; provision volumes from a StorageClass",
             );
@@ -97,7 +97,7 @@ fn mount_options(volume: At<PersistentVolume>, check: &mut Check) {
     {
         check
             .forbidden(
-                Code::FIELD_INVALID,
+                Code::ANNOTATION_INVALID,
                 options,
                 "does not work with this type of volume; use spec.mountOptions",
             )
@@ -135,7 +135,7 @@ fn same_source(spec: At<Spec>, old: At<Spec>, check: &mut Check) {
         let message =
             format_args!("{part} cannot be changed; restore it, or create another volume");
         check
-            .forbidden(Code::FIELD_INVALID, changed, message)
+            .forbidden(Code::FIELD_IMMUTABLE, changed, message)
             .reported_under(spec, "persistentvolumesource");
     }
 }

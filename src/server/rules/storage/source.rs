@@ -22,7 +22,9 @@ pub(super) fn choose<'a>(
 ) -> Option<Cursor<'a>> {
     let mut sources = all(holder, order).into_iter();
     let Some(first) = sources.next() else {
-        check.missing(holder, "needs a source of storage, such as csi, nfs or hostPath");
+        check
+            .missing(holder, "needs a source of storage, such as csi, nfs or hostPath")
+            .coded(Code::VOLUME_INVALID_SOURCE);
         return None;
     };
     for extra in sources {
@@ -36,7 +38,7 @@ pub(super) fn choose<'a>(
         let kept = first.entry_key();
         check
             .forbidden(
-                Code::FIELD_INVALID,
+                Code::VOLUME_INVALID_SOURCE,
                 extra,
                 format_args!("a volume has one source, and this one also has {kept}; keep one"),
             )
@@ -76,7 +78,7 @@ pub(super) fn warn_if_deprecated(holder: Cursor, check: &mut Check) {
         };
         let message =
             format_args!("is deprecated, and nodes stop mounting it in {since}; {instead}");
-        let found = check.warn(Code::FIELD_INVALID, source, message);
+        let found = check.warn(Code::DEPRECATED_VOLUME_SOURCE, source, message);
         if matches!(field, Volume::STORAGEOS | Persistent::STORAGEOS) {
             found.reported_under(holder, "storageOS");
         }

@@ -53,7 +53,7 @@ pub(super) fn validate(spec: At<Spec>, name: &str, old: Option<At<Spec>>, check:
             });
         node_selector::validate(affinity.required(), any_value, check);
     }
-    check.optional_format(spec.storage_class_name(), names::dns_subdomain);
+    check.optional_name(spec.storage_class_name(), names::dns_subdomain);
     check.optional_one_of(spec.volume_mode(), VOLUME_MODES);
     attributes_class(spec, old, check);
 }
@@ -109,7 +109,7 @@ fn persistent_form(
             let iscsi = spec.iscsi();
             if let Err(flaw) = iscsi::interface_name(iscsi.cast(), name) {
                 check
-                    .invalid(Code::FIELD_INVALID, iscsi.target_portal(), flaw)
+                    .invalid(Code::NAME_BREAKS_DERIVED, iscsi.target_portal(), flaw)
                     .reported_under(iscsi, "targetportal");
             }
             if let Some(secret) = iscsi.secret_ref().if_set() {
@@ -145,7 +145,7 @@ fn recycling(spec: At<Spec>, check: &mut Check) {
     });
     if policy == "Recycle" && path.starts_with('/') && depth == 0 {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             policy,
             "\"Recycle\" would erase the node's root folder; use \"Retain\"",
         );
@@ -161,7 +161,7 @@ fn attributes_class(spec: At<Spec>, old: Option<At<Spec>>, check: &mut Check) {
     }
     match name.get() {
         "" => check.missing(name, "is empty; name a class, or leave it out"),
-        _ => check.format(name, names::dns_subdomain),
+        _ => check.name(name, names::dns_subdomain),
     };
     check.required_because(spec.csi(), "only a CSI volume can have a volumeAttributesClassName");
 }

@@ -38,7 +38,7 @@ impl Kind for PodCertificateRequest {
         let spec = request.spec();
         if old.is_none() {
             let signed = spec.stub_pkcs10_request().if_set().unwrap_or(spec.proof_of_possession());
-            check.advise(Code::FIELD_INVALID, signed, SIGNATURE_UNVERIFIED);
+            check.advise(Code::UNCHECKED_DETAIL, signed, SIGNATURE_UNVERIFIED);
         }
     }
 }
@@ -49,7 +49,7 @@ fn identity(spec: At<Spec>, check: &mut Check) {
         (spec.service_account_name(), spec.service_account_uid()),
         (spec.node_name(), spec.node_uid()),
     ] {
-        check.format(name, names::dns_subdomain);
+        check.name(name, names::dns_subdomain);
         check.required(uid).with_reason(Reason::Invalid);
         check.max_length(uid, LONGEST_UID);
     }
@@ -65,7 +65,7 @@ fn key(spec: At<Spec>, check: &mut Check) {
         _ if !check.release_in(TAKES_STUB_REQUEST) => key_with_proof(key, proof, check),
         _ => {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 spec,
                 "needs either stubPKCS10Request, or both pkixPublicKey and proofOfPossession",
             );
@@ -76,7 +76,7 @@ fn key(spec: At<Spec>, check: &mut Check) {
 fn stub_request(stub: At<Bytes>, check: &mut Check) {
     let Some(bytes) = small_enough(stub, check) else { return };
     if let Err(flaw) = x509::request_key(&bytes).map_err(String::from).and_then(supported) {
-        check.invalid(Code::FIELD_INVALID, stub, flaw);
+        check.invalid(Code::CERTIFICATE_INVALID, stub, flaw);
     }
 }
 
@@ -85,10 +85,10 @@ fn key_with_proof(key: At<Bytes>, proof: At<Bytes>, check: &mut Check) {
     let Some(signature) = small_enough(proof, check) else { return };
     let parsed = Key::parse(&key_bytes).ok_or_else(|| "must be a PKIX public key, as DER".into());
     match parsed.and_then(supported) {
-        Err(flaw) => check.invalid(Code::FIELD_INVALID, key, flaw),
+        Err(flaw) => check.invalid(Code::CERTIFICATE_INVALID, key, flaw),
         Ok(key) if key.could_sign(&signature) => return,
         Ok(_) => check.invalid(
-            Code::FIELD_INVALID,
+            Code::CERTIFICATE_INVALID,
             proof,
             "must be a signature of podUID by the key in pkixPublicKey",
         ),

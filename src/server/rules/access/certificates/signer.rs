@@ -14,7 +14,7 @@ pub(crate) fn name(name: At<Str>, check: &mut Check) {
     let Some((domain, path)) = name.get().split_once('/').filter(|(_, path)| !path.contains('/'))
     else {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             name,
             format_args!("{text} needs one '/', as in \"example.com/signer\""),
         );
@@ -25,20 +25,20 @@ pub(crate) fn name(name: At<Str>, check: &mut Check) {
     }
     if let Err(flaw) = domain.split('.').try_for_each(names::dns_label) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             name,
             format_args!("{text} has a part of its domain that {flaw}"),
         );
     } else if !domain.contains('.') {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             name,
             format_args!("{text} needs a domain with a dot, such as example.com"),
         );
     }
     if let Err(flaw) = path.split('.').try_for_each(names::dns_subdomain) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             name,
             format_args!("{text} has a part, after the '/', that {flaw}"),
         );
@@ -57,7 +57,7 @@ pub(crate) fn user_annotations(annotations: At<Map<Str>>, check: &mut Check) {
             let key = entry.entry_key();
             let reason = if key.is_empty() { Reason::Required } else { Reason::Invalid };
             let message = format_args!("{} needs a domain, as in \"example.com/key\"", quoted(key));
-            check.refuse(Code::FIELD_INVALID, entry, reason, message).at_key(entry);
+            check.refuse(Code::ANNOTATION_INVALID, entry, reason, message).at_key(entry);
         }
     });
     if faults.reported_at(annotations).passed() {

@@ -72,7 +72,7 @@ impl Kind for CertificateSigningRequest {
 
     fn warn(request: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         if old.is_none() {
-            check.advise(Code::FIELD_INVALID, request.spec().request(), SIGNATURE_UNVERIFIED);
+            check.advise(Code::UNCHECKED_DETAIL, request.spec().request(), SIGNATURE_UNVERIFIED);
         }
     }
 }
@@ -83,10 +83,10 @@ fn is_beta(request: At<CertificateSigningRequest>) -> bool {
 
 fn forget_requester(spec: At<Spec>, check: &mut Check) {
     const WHY: &str = "is replaced by what the server knows of whoever sends the request";
-    check.discard(Code::FIELD_INVALID, spec.extra(), WHY);
+    check.discard(Code::FIELD_IGNORED, spec.extra(), WHY);
     for field in [*spec.username(), *spec.uid(), *spec.groups()] {
         if field.is_set() {
-            check.advise(Code::FIELD_INVALID, field, WHY);
+            check.advise(Code::FIELD_IGNORED, field, WHY);
         }
     }
 }
@@ -95,9 +95,9 @@ fn keep_spec(spec: At<Spec>, old: At<Spec>, check: &mut Check) {
     const WHY: &str = "is ignored, because the spec of a request cannot change; create a new one";
     for field in spec.children().filter(|field| field.is_set()) {
         match old.child(field.entry_key()).filter(|stored| stored.is_set()) {
-            None => check.discard(Code::FIELD_INVALID, field, WHY),
+            None => check.discard(Code::FIELD_IGNORED, field, WHY),
             Some(stored) if !field.same_as(stored) => {
-                check.advise(Code::FIELD_INVALID, field, WHY);
+                check.advise(Code::FIELD_IGNORED, field, WHY);
             }
             Some(_) => {}
         }
@@ -107,7 +107,7 @@ fn keep_spec(spec: At<Spec>, old: At<Spec>, check: &mut Check) {
 
 fn spec(spec: At<Spec>, is_beta: bool, check: &mut Check) {
     if let Err(flaw) = request(&spec.request().get(), check) {
-        check.invalid(Code::FIELD_INVALID, spec.request(), flaw);
+        check.invalid(Code::CERTIFICATE_INVALID, spec.request(), flaw);
     }
     check.required_because(spec.usages(), "needs at least one usage, such as \"client auth\"");
     if !is_beta {
@@ -118,7 +118,7 @@ fn spec(spec: At<Spec>, is_beta: bool, check: &mut Check) {
         }
         if spec.signer_name() == LEGACY_SIGNER {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::NAME_RESERVED,
                 spec.signer_name(),
                 "new requests cannot use the legacy signer; name another, \
                  such as \"kubernetes.io/kube-apiserver-client\"",

@@ -42,11 +42,11 @@ fn name(at: At<Str>, text: &str, signer: At<Str>, check: &mut Check) {
         signer.opt().map(|name| format!("{}:", name.replace('/', ":"))).unwrap_or_default();
     match text.strip_prefix(&prefix) {
         Some(_) if prefix.is_empty() && text.contains(':') => {
-            check.invalid(Code::FIELD_INVALID, at, "can have a ':' only if spec.signerName is set")
+            check.invalid(Code::NAME_INVALID, at, "can have a ':' only if spec.signerName is set")
         }
         Some(rest) => check.text_format(*at, rest, names::dns_subdomain),
         None => check.invalid(
-            Code::FIELD_INVALID,
+            Code::NAME_INVALID,
             at,
             format_args!("must start with {}, after its signer", quoted(&prefix)),
         ),
@@ -61,7 +61,7 @@ fn anchors(bundle: At<Str>, check: &mut Check) {
     let blocks = pem::blocks(bundle.get());
     if blocks.is_empty() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::CERTIFICATE_INVALID,
             bundle,
             "needs at least one CA certificate, as a PEM CERTIFICATE block",
         );
@@ -70,10 +70,14 @@ fn anchors(bundle: At<Str>, check: &mut Check) {
     for (number, block) in (1..).zip(&blocks) {
         let first = *numbers.entry(block.contents.as_slice()).or_insert(number);
         if let Err(flaw) = anchor(block, check) {
-            check.invalid(Code::FIELD_INVALID, bundle, format_args!("PEM block {number} {flaw}"));
+            check.invalid(
+                Code::CERTIFICATE_INVALID,
+                bundle,
+                format_args!("PEM block {number} {flaw}"),
+            );
         } else if first != number {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::CERTIFICATE_INVALID,
                 bundle,
                 format_args!("PEM block {number} repeats block {first}"),
             );

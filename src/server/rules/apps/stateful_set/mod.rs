@@ -89,7 +89,7 @@ impl Kind for StatefulSet {
         let limit = spec.revision_history_limit();
         if limit.get() < 0 && check.release_in(WARNS_OF_ENDLESS_HISTORY) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::FIELD_NEGATIVE,
                 limit,
                 "is negative, so every revision is kept for ever; use 0 or more",
             );
@@ -124,7 +124,7 @@ fn create(set: At<StatefulSet>, check: &mut Check) {
         check,
     );
     if check.release_in(CHECKS_SERVICE_NAME) {
-        check.optional_format(set.spec().service_name(), names::dns_label);
+        check.optional_name(set.spec().service_name(), names::dns_label);
     }
     if check.release_in(CHECKS_WHOLE_TEMPLATES) {
         for template in set.spec().volume_claim_templates() {
@@ -151,7 +151,7 @@ fn update(spec: At<StatefulSetSpec>, old: At<StatefulSetSpec>, check: &mut Check
                 "{} cannot be changed; restore it, or delete the StatefulSet with --cascade=orphan and create it again",
                 changed.location()
             );
-            check.forbidden(Code::FIELD_INVALID, changed, message).reported_at(spec);
+            check.forbidden(Code::FIELD_IMMUTABLE, changed, message).reported_at(spec);
         }
     }
 }
@@ -192,6 +192,7 @@ fn strategy(strategy: At<StatefulSetUpdateStrategy>, check: &mut Check) {
                 rolling,
                 "cannot be set with the type OnDelete; remove it, or set it to null",
             )
+            .coded(Code::WORKLOAD_INVALID_ROLLOUT)
             .with_reason(Reason::Invalid);
     } else if strategy.type_() == "RollingUpdate" {
         check.non_negative(rolling.partition());
@@ -200,7 +201,7 @@ fn strategy(strategy: At<StatefulSetUpdateStrategy>, check: &mut Check) {
             && pod_count::is_zero(unavailable)
         {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::WORKLOAD_INVALID_ROLLOUT,
                 unavailable,
                 "must be above 0, or no Pod could be replaced",
             );

@@ -52,11 +52,11 @@ fn namespace(event: At<Event>, check: &mut Check) {
                 "must be {}, like the Event's; an Event about an object without one belongs in \"default\"",
                 quoted(own)
             );
-            check.invalid(Code::FIELD_INVALID, subject, message);
+            check.invalid(Code::FIELD_CONFLICT, subject, message);
         }
         Some(other) if other != own && !is_timed => {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 subject,
                 format_args!("is {}, but the Event is in {}", quoted(other), quoted(own)),
             );
@@ -64,7 +64,7 @@ fn namespace(event: At<Event>, check: &mut Check) {
         _ => {}
     }
     check
-        .optional_format(event.metadata().namespace(), names::dns_subdomain)
+        .optional_name(event.metadata().namespace(), names::dns_subdomain)
         .reported_as("namespace");
 }
 

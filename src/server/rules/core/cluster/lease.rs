@@ -39,7 +39,7 @@ impl Kind for Lease {
             strategy(name, check);
         }
         if !spec.preferred_holder().get().is_empty() && spec.strategy().get().is_empty() {
-            check.forbidden(Code::FIELD_INVALID, spec.preferred_holder(), "needs a strategy");
+            check.forbidden(Code::FIELD_CONFLICT, spec.preferred_holder(), "needs a strategy");
         }
     }
 }
@@ -58,7 +58,7 @@ impl Kind for LeaseCandidate {
         if binary.is_set() && emulated.is_set() && version(binary) < version(emulated) {
             let message =
                 format_args!("must be at least the emulationVersion, {}", quoted(emulated.get()));
-            check.invalid(Code::FIELD_INVALID, binary, message);
+            check.invalid(Code::FIELD_OUT_OF_RANGE, binary, message);
         }
         if candidate.api_version() == "coordination.k8s.io/v1alpha1" {
             for name in spec.cast::<v1alpha1::LeaseCandidateSpec>().preferred_strategies() {

@@ -80,7 +80,7 @@ fn resource_keys(limit: At<LimitRangeItem>, check: &mut Check) {
         _ => resource_names::any,
     };
     for entry in lists(limit).into_iter().flatten() {
-        check.key_format(entry, format);
+        check.key_format(entry, format).coded(Code::RESOURCES_INVALID);
     }
 }
 
@@ -105,7 +105,7 @@ fn order(limit: At<LimitRangeItem>, check: &mut Check) {
                 let (value, name, bound) =
                     (quoted(entry.text()), bounds.entry_key(), quoted(bound.text()));
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::RESOURCES_INVALID,
                     entry,
                     format_args!("{value} is {side} the {name}, {bound}"),
                 );
@@ -118,7 +118,7 @@ fn order(limit: At<LimitRangeItem>, check: &mut Check) {
         {
             let default = quoted(default.text());
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::RESOURCES_INVALID,
                 entry,
                 format_args!(
                     "must equal the default, {default}, since the resource cannot be overcommitted"
@@ -134,7 +134,7 @@ fn ratios(limit: At<LimitRangeItem>, check: &mut Check) {
         let (key, value) = (ratio.entry_key(), quoted(ratio.text()));
         if ratio.get() < Amount::whole(1) {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::RESOURCES_INVALID,
                 ratio,
                 format_args!("must be 1 or more, not {value}"),
             );
@@ -143,7 +143,7 @@ fn ratios(limit: At<LimitRangeItem>, check: &mut Check) {
         {
             let (max, min) = (quoted(max.text()), quoted(min.text()));
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::RESOURCES_INVALID,
                 ratio,
                 format_args!("{value} is more than the max, {max}, divided by the min, {min}"),
             );

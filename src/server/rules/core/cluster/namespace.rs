@@ -19,7 +19,7 @@ impl Kind for Namespace {
             let (finalizers, stored) = (namespace.spec().finalizers(), old.spec().finalizers());
             if finalizers.is_present() && !finalizers.same_as(stored) {
                 check.advise(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_IGNORED,
                     finalizers,
                     "stays as it is stored; only the finalize subresource changes it",
                 );

@@ -25,7 +25,7 @@ impl Kind for Node {
         if single.is_set() && list.first().is_none_or(|first| first != single.get()) {
             if list.is_set() {
                 check.advise(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_IGNORED,
                     list,
                     "is replaced by podCIDR, since it does not start with that range",
                 );
@@ -40,7 +40,7 @@ impl Kind for Node {
             && old.is_none_or(|old| !old.spec().config_source().is_set())
         {
             check.discard(
-                Code::FIELD_INVALID,
+                Code::DEPRECATED_FIELD,
                 node.spec().config_source(),
                 "is dropped: kubelets no longer read it",
             );
@@ -71,14 +71,14 @@ impl Kind for Node {
         let spec = node.spec();
         if spec.config_source().is_set() && check.release_in(WARNS_OF_CONFIG_SOURCE) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::DEPRECATED_FIELD,
                 spec.config_source(),
                 "is deprecated, and kubelets no longer read it",
             );
         }
         if spec.external_id().is_set() && check.release_in(WARNS_OF_EXTERNAL_ID) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::DEPRECATED_FIELD,
                 spec.external_id(),
                 "is deprecated, and nothing reads it",
             );
@@ -107,7 +107,7 @@ fn pod_cidrs(cidrs: At<List<Str>>, check: &mut Check) {
     let families: Option<Vec<bool>> = cidrs.values().map(is_ipv4).collect();
     if families.is_none() {
         check.refuse(
-            Code::FIELD_INVALID,
+            Code::ADDRESS_INVALID,
             cidrs,
             Reason::InternalError,
             "has a range whose IP family cannot be told",
@@ -115,7 +115,7 @@ fn pod_cidrs(cidrs: At<List<Str>>, check: &mut Check) {
     }
     if !matches!(families.as_deref(), Some([first, second]) if first != second) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::ADDRESS_INVALID,
             cidrs,
             "can hold one IPv4 range and one IPv6 range, and no more",
         );
@@ -143,8 +143,8 @@ fn config_source(source: At<NodeConfigSource>, check: &mut Check) {
         for field in [config.uid(), config.resource_version()] {
             check.unset_because(field, "belongs only in the status");
         }
-        check.required_format(config.namespace(), names::dns_label);
-        check.required_format(config.name(), names::dns_subdomain);
+        check.required_name(config.namespace(), names::dns_label);
+        check.required_name(config.name(), names::dns_subdomain);
         check.required_format(config.kubelet_config_key(), names::config_key);
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn drop_disabled(status: At<NodeStatus>, check: &mut Check) {
     }
     if !check.enabled(Gate::DynamicKubeletConfig) {
         check.discard(
-            Code::FIELD_INVALID,
+            Code::DEPRECATED_FIELD,
             status.config(),
             "is dropped: kubelets no longer report it",
         );

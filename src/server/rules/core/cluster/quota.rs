@@ -58,7 +58,7 @@ impl Kind for ResourceQuota {
             same_scopes(spec.scopes(), old.spec().scopes(), check);
         }
         for entry in spec.hard() {
-            check.key_format(entry, resource_names::for_quota);
+            check.key_format(entry, resource_names::for_quota).coded(Code::RESOURCES_INVALID);
             resources::amount(entry, check);
         }
         for name in spec.scopes() {
@@ -88,7 +88,7 @@ impl Kind for ResourceQuota {
             {
                 let (value, limit) = (quoted(request.text()), quoted(limit.text()));
                 check.warn(
-                    Code::FIELD_INVALID,
+                    Code::RESOURCES_ABOVE_LIMIT,
                     request,
                     format_args!(
                         "{value} is above limits.{name}, {limit}, so it cannot all be used"
@@ -126,14 +126,14 @@ fn scopes_fit<'c>(
             {
                 let (stray, choices) = (quoted(stray), listed(scope.limits, "and"));
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_CONFLICT,
                     name,
                     format_args!("{} cannot limit {stray}; it applies to {choices}", scope.name),
                 );
             }
             if let Some(other) = names.iter().find(|other| Some(other.get()) == scope.opposite) {
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_CONFLICT,
                     name,
                     format_args!("{} contradicts {}; keep one", scope.name, other.get()),
                 );
@@ -155,7 +155,7 @@ fn selector_term(term: At<ScopedResourceSelectorRequirement>, check: &mut Check)
             check.required_because(values, "In and NotIn need at least one value");
         }
         "Exists" | "DoesNotExist" if values.is_set() => {
-            check.invalid(Code::FIELD_INVALID, values, "Exists and DoesNotExist take no values");
+            check.invalid(Code::SELECTOR_INVALID, values, "Exists and DoesNotExist take no values");
         }
         _ => {}
     }

@@ -48,7 +48,7 @@ fn embedded(annotation: At<Str>, rules: JsonRules, unreadable_at: &str, check: &
     {
         check
             .invalid(
-                Code::FIELD_INVALID,
+                Code::ANNOTATION_INVALID,
                 annotation,
                 "is not the JSON that this annotation takes; use spec.taints instead",
             )
@@ -59,7 +59,7 @@ fn embedded(annotation: At<Str>, rules: JsonRules, unreadable_at: &str, check: &
         let path = format_args!("metadata.annotations.{}{}", annotation.entry_key(), error.field);
         check
             .refuse(
-                Code::FIELD_INVALID,
+                Code::ANNOTATION_INVALID,
                 annotation,
                 error.reason.unwrap_or(Reason::Invalid),
                 &error.message,
@@ -94,7 +94,7 @@ fn avoided_pods(root: Cursor, check: &mut Check) -> Option<()> {
                 .reported_as(format_args!("[{index}].PodSignature"));
         } else if member(owner, "controller")?.raw() != Raw::Bool(true) {
             check
-                .invalid(Code::FIELD_INVALID, owner, "must be true")
+                .invalid(Code::ANNOTATION_INVALID, owner, "must be true")
                 .reported_as(format_args!("[{index}].PodSignature.PodController.Controller"));
         }
     }

@@ -34,7 +34,7 @@ fn entries(config: At<ConfigMap>, check: &mut Check) {
     for entry in config.data() {
         if binary.contains_key(entry.entry_key()) {
             check
-                .invalid(Code::FIELD_INVALID, entry, "is also a key of binaryData; keep one")
+                .invalid(Code::FIELD_DUPLICATE, entry, "is also a key of binaryData; keep one")
                 .at_key(entry);
         }
         sizes.push((*entry, entry.get().len()));

@@ -38,7 +38,7 @@ fn total_size<'c>(sizes: &[(Cursor, usize)], check: &'c mut Check) -> Found<'c> 
 fn stays_immutable(immutable: At<Bool>, old: At<Bool>, check: &mut Check) -> bool {
     if old.get() && !immutable.get() {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             immutable,
             "must stay true once it is; delete the object and create it again",
         );
@@ -49,14 +49,14 @@ fn stays_immutable(immutable: At<Bool>, old: At<Bool>, check: &mut Check) -> boo
 /// An entry of an immutable object was added, changed or removed.
 fn frozen_entry(entry: Cursor, map: Cursor, check: &mut Check) {
     let message = format_args!("the key {} {FROZEN}", quoted(entry.entry_key()));
-    check.forbidden(Code::FIELD_INVALID, entry, message).at_key(entry).reported_at(map);
+    check.forbidden(Code::FIELD_IMMUTABLE, entry, message).at_key(entry).reported_at(map);
 }
 
 /// The server tells `{}` from a missing map here, and has stored neither.
 fn frozen_empty_map(map: Cursor, check: &mut Check) {
     if map.is_present() && !map.is_set() {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             map,
             "an empty map counts as a change to an immutable object; leave it out",
         );

@@ -47,7 +47,10 @@ impl Kind for Secret {
         };
         if let Err(flaw) = key_pair::check(&certificate.bytes, &key.bytes) {
             let at = if flaw.in_key { key.at } else { certificate.at };
-            check.warn(Code::FIELD_INVALID, at, flaw.message).at_key(at).reported_as(flaw.reporter);
+            check
+                .warn(Code::CERTIFICATE_BAD_KEY_PAIR, at, flaw.message)
+                .at_key(at)
+                .reported_as(flaw.reporter);
         }
     }
 }
@@ -126,7 +129,7 @@ fn json_object(value: &Value, check: &mut Check) {
     };
     check
         .invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_MALFORMED,
             value.at,
             format_args!("{flaw}; it must hold a Docker configuration"),
         )

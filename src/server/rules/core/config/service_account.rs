@@ -9,7 +9,7 @@ impl Kind for ServiceAccount {
         for field in account.secrets().iter().flat_map(|secret| secret.children()) {
             if field.entry_key() != "name" {
                 check.discard(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_IGNORED,
                     field,
                     "is dropped: a ServiceAccount keeps only a Secret's name",
                 );
@@ -29,7 +29,7 @@ impl Kind for ServiceAccount {
             && check.release_in(IS_DEPRECATED)
         {
             let message = "is deprecated; keep Secrets apart with namespaces instead";
-            check.warn(Code::FIELD_INVALID, annotation, message).at_key(annotation);
+            check.warn(Code::DEPRECATED_ANNOTATION, annotation, message).at_key(annotation);
         }
     }
 }

@@ -48,14 +48,14 @@ pub(super) fn selectors(term: At<PodAffinityTerm>, any_value: bool, check: &mut 
 fn pod_term(term: At<PodAffinityTerm>, allowed: Allowed, check: &mut Check) {
     selectors(term, allowed.any_pod_affinity_value, check);
     for namespace in term.namespaces() {
-        check.format(namespace, names::dns_label).reported_under(term, "namespace");
+        check.name(namespace, names::dns_label).reported_under(term, "namespace");
     }
     label_keys::at_most_merged(*term, term.match_label_keys(), term.label_selector(), check);
     label_keys::formats(term.mismatch_label_keys(), term.label_selector(), check);
     let mismatched: BTreeSet<&str> = term.mismatch_label_keys().values().collect();
     for key in term.match_label_keys().iter().filter(|key| mismatched.contains(key.get())) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SELECTOR_INVALID,
             key,
             format_args!(
                 "{} is in both matchLabelKeys and mismatchLabelKeys; keep one",
@@ -96,7 +96,7 @@ fn warn_of_value(value: At<Str>, check: &mut Check) {
     let other = names::label_value(text).err().filter(|flaw| Some(flaw) != too_long.as_ref());
     for flaw in too_long.into_iter().chain(other) {
         check.warn(
-            Code::FIELD_INVALID,
+            Code::SELECTOR_MATCHES_NOTHING,
             value,
             format_args!("no label can have the value {}, which {flaw}", quoted(text)),
         );
@@ -107,7 +107,7 @@ pub(super) fn warn_of_missing_selector(selector: At<LabelSelector>, check: &mut 
     const WARNS_OF_MISSING_SELECTORS: Releases = Releases::since(28);
     if !selector.is_set() && check.release_in(WARNS_OF_MISSING_SELECTORS) {
         check.warn(
-            Code::FIELD_INVALID,
+            Code::SELECTOR_MATCHES_NOTHING,
             selector,
             "is missing, so no Pod matches; write {} to match every Pod",
         );

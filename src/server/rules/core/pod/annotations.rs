@@ -21,13 +21,17 @@ const WITHOUT_EFFECT: [(&str, &str); 3] = [
 pub(super) fn validate(pod: At<PodTemplateSpec>, allowed: Allowed, check: &mut Check) {
     let annotations = pod.metadata().annotations();
     if let Some(mirror) = annotations.find(MIRROR).filter(|_| !pod.spec().node_name().is_set()) {
-        check.invalid(Code::FIELD_INVALID, mirror, "marks a mirror Pod, which needs a nodeName");
+        check.invalid(
+            Code::ANNOTATION_INVALID,
+            mirror,
+            "marks a mirror Pod, which needs a nodeName",
+        );
     }
     if let Some(list) = annotations.find(TOLERATIONS).filter(|list| !list.get().is_empty()) {
         embedded_tolerations(list, annotations, allowed, check);
     }
     if let Some(cost) = annotations.find(DELETION_COST).filter(|_| !allowed.any_deletion_cost) {
-        check.format(cost, deletion_cost);
+        check.format(cost, deletion_cost).coded(Code::ANNOTATION_INVALID);
     }
     seccomp::annotations(annotations, check);
     app_armor::annotations(pod, check);
@@ -69,7 +73,7 @@ fn embedded_tolerations(
     for error in inner.errors {
         check
             .refuse(
-                Code::FIELD_INVALID,
+                Code::ANNOTATION_INVALID,
                 annotation,
                 error.reason.unwrap_or(Reason::Invalid),
                 error.message,
@@ -82,7 +86,7 @@ fn not_tolerations(annotation: At<Str>, annotations: At<Map<Str>>, check: &mut C
     let message = format_args!(
         "{TOLERATIONS} must be a JSON list of tolerations; better use spec.tolerations"
     );
-    check.invalid(Code::FIELD_INVALID, annotation, message).reported_at(annotations);
+    check.invalid(Code::ANNOTATION_INVALID, annotation, message).reported_at(annotations);
 }
 
 /// As Go reads JSON: names match in any case, and unknown ones are passed over.
@@ -117,8 +121,8 @@ pub(super) fn validate_update(new: At<Map<Str>>, old: At<Map<Str>>, check: &mut 
     for key in given.keys().chain(stored.keys()).copied().filter(is_fixed) {
         match (given.get(key), stored.get(key)) {
             (Some(now), Some(before)) if *now == before.get() => continue,
-            (Some(now), _) => check.forbidden(Code::FIELD_INVALID, *now, WHY),
-            (None, _) => check.forbidden(Code::FIELD_INVALID, new.new_entry(key), WHY),
+            (Some(now), _) => check.forbidden(Code::FIELD_IMMUTABLE, *now, WHY),
+            (None, _) => check.forbidden(Code::FIELD_IMMUTABLE, new.new_entry(key), WHY),
         };
     }
 }
@@ -127,7 +131,7 @@ pub(super) fn warn(metadata: At<ObjectMeta>, check: &mut Check) {
     for (key, field) in WITHOUT_EFFECT {
         if let Some(annotation) = metadata.annotations().find(key) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::DEPRECATED_ANNOTATION,
                 annotation,
                 format_args!("no longer has any effect; set the Pod's {field} instead"),
             );

@@ -24,7 +24,7 @@ pub(super) fn profile(profile: At<AppArmorProfile>, check: &mut Check) {
         check.missing(name, "must name a profile, since the type is Localhost");
     } else if name.get().trim() != name.get() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::POD_SECURITY_CONTEXT,
             name,
             format_args!("{} starts or ends with white space", quoted(name.get())),
         );
@@ -42,16 +42,18 @@ pub(super) fn annotations(pod: At<PodTemplateSpec>, check: &mut Check) {
         if !known.contains(name) {
             check
                 .invalid(
-                    Code::FIELD_INVALID,
+                    Code::ANNOTATION_INVALID,
                     annotation,
                     format_args!("the Pod has no container named {}", quoted(name)),
                 )
                 .at_key(annotation);
         }
-        check.format(annotation, |value| match profiles::read_annotation(value) {
-            None if !value.is_empty() => Err(profiles::unknown_annotation()),
-            _ => Ok(()),
-        });
+        check
+            .format(annotation, |value| match profiles::read_annotation(value) {
+                None if !value.is_empty() => Err(profiles::unknown_annotation()),
+                _ => Ok(()),
+            })
+            .coded(Code::ANNOTATION_INVALID);
     }
 }
 
@@ -120,7 +122,7 @@ pub(super) fn synchronize(pod: At<PodTemplateSpec>, check: &mut Check) {
             }
             None => {}
         }
-        check.warn(Code::FIELD_INVALID, annotation, DEPRECATED);
+        check.warn(Code::DEPRECATED_ANNOTATION, annotation, DEPRECATED);
     }
 }
 
@@ -155,7 +157,7 @@ pub(super) fn warn_in_template(template: At<PodTemplateSpec>, check: &mut Check)
     if check.enabled(Gate::AppArmorFields) {
         for (annotation, container) in parts::annotated_containers(template, PREFIX) {
             if !effective_profile(container, template.spec()).is_set() {
-                check.warn(Code::FIELD_INVALID, annotation, DEPRECATED);
+                check.warn(Code::DEPRECATED_ANNOTATION, annotation, DEPRECATED);
             }
         }
     }

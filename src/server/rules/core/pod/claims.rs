@@ -31,7 +31,7 @@ pub(super) fn of_pod<'a>(
             let name = claim.name();
             if check.required(name).passed()
                 && check.unique(name, &mut seen).passed()
-                && check.format(name, names::dns_label).passed()
+                && check.name(name, names::dns_label).passed()
                 && check.release_in(CHECKS_CLAIM_NAMES)
                 && let Some(metadata) = pod_metadata
             {
@@ -52,7 +52,7 @@ fn generated_name(claim: At<PodResourceClaim>, metadata: At<ObjectMeta>, check: 
         && let Err(flaw) = parts::claim_name(metadata.name().get(), claim.name().get())
     {
         let message = format_args!("the name of its ResourceClaim, \"<pod name>-<name>\", {flaw}");
-        check.invalid(Code::FIELD_INVALID, claim.name(), message);
+        check.invalid(Code::NAME_BREAKS_DERIVED, claim.name(), message);
     }
 }
 
@@ -60,14 +60,14 @@ fn source(source: At<ClaimSource>, check: &mut Check) {
     let (claim, template) = (source.resource_claim_name(), source.resource_claim_template_name());
     if claim.is_set() == template.is_set() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             source,
             "needs exactly one of resourceClaimName and resourceClaimTemplateName",
         );
     }
     if check.release_in(CHECKS_CLAIM_NAMES) {
-        check.optional_format(claim, names::dns_subdomain);
-        check.optional_format(template, names::dns_subdomain);
+        check.optional_name(claim, names::dns_subdomain);
+        check.optional_name(template, names::dns_subdomain);
     }
 }
 
@@ -84,7 +84,7 @@ pub(super) fn in_use(uses: At<List<ResourceClaim>>, declared: &BTreeSet<&str>, c
         }
         let is_covered = requests.contains(&(name, ""));
         if !is_covered {
-            check.optional_format(used.request(), names::dns_label);
+            check.optional_name(used.request(), names::dns_label);
         }
         let overlaps = !claims.insert(name) && request.is_empty();
         if is_covered || !requests.insert((name, request)) || overlaps {

@@ -34,7 +34,7 @@ pub(super) fn validate(pod: &Context, check: &mut Check) {
 }
 
 fn common(container: At<Container>, pod: &Context, check: &mut Check) {
-    check.required_format(container.name(), names::dns_label);
+    check.required_name(container.name(), names::dns_label);
     check.required(container.image());
     check.required_one_of(container.image_pull_policy(), &["Always", "IfNotPresent", "Never"]);
     check.required_one_of(
@@ -112,10 +112,10 @@ fn unavailable_when_ephemeral(container: At<EphemeralContainer>, check: &mut Che
         *container.restart_policy_rules(),
     ];
     for field in fields.into_iter().filter(|field| field.is_present()) {
-        check.forbidden(Code::FIELD_INVALID, field, WHY);
+        check.forbidden(Code::FIELD_CONFLICT, field, WHY);
     }
     if container.resources().children().next().is_some() {
-        check.forbidden(Code::FIELD_INVALID, container.resources(), WHY);
+        check.forbidden(Code::FIELD_CONFLICT, container.resources(), WHY);
     }
     for mount in container.volume_mounts() {
         check.unset_because(mount.sub_path(), WHY);
@@ -128,7 +128,7 @@ pub(super) fn image_is_trimmed(container: At<Container>, check: &mut Check) {
     let image = container.image().get();
     if image.trim() != image {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_MALFORMED,
             container.image(),
             format_args!("{} starts or ends with white space", quoted(image)),
         );

@@ -19,7 +19,7 @@ pub(super) fn common(metadata: At<ObjectMeta>, spec: At<PodSpec>, check: &mut Ch
     for annotation in metadata.annotations() {
         if OBSOLETE_ANNOTATIONS.contains(&annotation.entry_key()) {
             check.discard(
-                Code::FIELD_INVALID,
+                Code::DEPRECATED_ANNOTATION,
                 annotation,
                 "is dropped; list init containers in spec.initContainers",
             );
@@ -61,7 +61,7 @@ pub(super) fn pod_only(spec: At<PodSpec>, check: &mut Check) {
     host_ports(spec);
     let grace = spec.termination_grace_period_seconds();
     if grace.get() < 0 && check.release_in(REPLACES_NEGATIVE_GRACE) {
-        check.advise(Code::FIELD_INVALID, grace, "is negative, so the server stores 1 instead");
+        check.advise(Code::FIELD_NEGATIVE, grace, "is negative, so the server stores 1 instead");
         grace.set(1);
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn validate(container: At<Container>, pod: &Context, check: &mut Chec
         if source.config_map_ref().is_set() == source.secret_ref().is_set() {
             check
                 .invalid(
-                    Code::FIELD_INVALID,
+                    Code::ENV_INVALID,
                     source,
                     "each item needs exactly one of configMapRef and secretRef",
                 )
@@ -47,11 +47,11 @@ pub(super) fn validate(container: At<Container>, pod: &Context, check: &mut Chec
 fn name(name: At<Str>, format: Format, check: &mut Check) {
     match name.get().split_once('=') {
         Some((before, _)) => check.invalid(
-            Code::FIELD_INVALID,
+            Code::ENV_INVALID,
             name,
             format_args!("has a '=' after {}; put what follows it under value", quoted(before)),
         ),
-        None => check.format(name, format),
+        None => check.format(name, format).coded(Code::ENV_INVALID),
     };
 }
 
@@ -94,7 +94,7 @@ fn value_from(variable: At<EnvVar>, pod: &Context, check: &mut Check) {
             && !pod.allowed.host_ips_field
         {
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::FIELD_NEEDS_GATE,
                 field,
                 "status.hostIPs needs the feature gate PodHostIPs",
             );
@@ -106,7 +106,7 @@ fn value_from(variable: At<EnvVar>, pod: &Context, check: &mut Check) {
     let keys: [At<ConfigMapKeySelector>; 2] =
         [source.config_map_key_ref(), source.secret_key_ref().cast()];
     for key in keys.into_iter().filter_map(At::if_set) {
-        check.required_format(key.name(), names::dns_subdomain).with_reason(Reason::Invalid);
+        check.required_name(key.name(), names::dns_subdomain).with_reason(Reason::Invalid);
         check.required_format(key.key(), names::config_key);
     }
     if let Some(file) = source.file_key_ref().if_set() {
@@ -114,18 +114,16 @@ fn value_from(variable: At<EnvVar>, pod: &Context, check: &mut Check) {
     }
     match source.children().count() {
         0 => check.invalid(
-            Code::FIELD_INVALID,
+            Code::ENV_INVALID,
             source,
             "needs a source, such as configMapKeyRef, secretKeyRef, fieldRef or resourceFieldRef",
         ),
-        _ if variable.value().is_set() => check.invalid(
-            Code::FIELD_INVALID,
-            source,
-            "cannot be set together with value; keep one",
-        ),
+        _ if variable.value().is_set() => {
+            check.invalid(Code::ENV_INVALID, source, "cannot be set together with value; keep one")
+        }
         1 => return,
         _ => check.invalid(
-            Code::FIELD_INVALID,
+            Code::ENV_INVALID,
             source,
             format_args!(
                 "has {}; keep one",
@@ -138,11 +136,11 @@ fn value_from(variable: At<EnvVar>, pod: &Context, check: &mut Check) {
 fn file_key(file: At<FileKeySelector>, pod: &Context, check: &mut Check) {
     let name = file.volume_name();
     check.required_format(file.key(), relaxed_name);
-    check.required_format(name, names::dns_label);
+    check.required_name(name, names::dns_label);
     check.required_format(file.path(), paths::without_backsteps);
     if pod.volumes.find_declared(name, check).is_some_and(|volume| !volume.empty_dir().is_set()) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::ENV_INVALID,
             name,
             format_args!("the volume {} must be an emptyDir", quoted(name.get())),
         );
@@ -178,7 +176,7 @@ pub(super) fn warn(container: At<Container>, check: &mut Check) {
         let extends_the_first = value != reference && value.contains(&reference);
         if !(extends_the_first && check.release_in(SPARES_EXTENSIONS)) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::ENV_SHADOWED,
                 if check.release_in(SPARES_EXTENSIONS) { *variable } else { *variable.name() },
                 format_args!(
                     "{} is also defined by {}, which this hides; keep one",

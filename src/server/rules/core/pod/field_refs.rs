@@ -69,7 +69,7 @@ pub(crate) fn object_field(selector: At<ObjectFieldSelector>, allowed: &[&str], 
         }
         _ if text == "status.hostIPs" && !check.release_in(KNOWS_HOST_IPS) => {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_NEEDS_GATE,
                 path,
                 "status.hostIPs needs 1.28 or later; use status.hostIP",
             );
@@ -128,7 +128,7 @@ fn divisor(divisor: At<Quantity>, allowed: &[&str], check: &mut Check) {
     };
     if divisor.is_set() && !allowed.iter().any(is_spelt) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_UNSUPPORTED_VALUE,
             divisor,
             format_args!("must be {}, not {}", listed(allowed, "or"), quoted(text)),
         );

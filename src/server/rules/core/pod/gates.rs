@@ -188,7 +188,7 @@ fn drop_each(_: At<PodSpec>, nodes: Vec<Cursor>, gate: Gate, check: &mut Check) 
 fn reset_proc_mounts(_: At<PodSpec>, nodes: Vec<Cursor>, gate: Gate, check: &mut Check) {
     for node in nodes {
         check.advise(
-            Code::FIELD_INVALID,
+            Code::FIELD_GATED,
             node,
             format_args!(
                 "is reset to \"Default\", because the feature gate {} is off",

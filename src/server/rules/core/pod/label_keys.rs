@@ -37,17 +37,17 @@ pub(super) fn merge(pod: At<PodTemplateSpec>, check: &Check) {
 
 pub(super) fn formats(keys: At<List<Str>>, selector: At<LabelSelector>, check: &mut Check) {
     if !selector.is_set() {
-        check.unset_because(keys, NEEDS_A_SELECTOR);
+        check.unset_because(keys, NEEDS_A_SELECTOR).coded(Code::SELECTOR_INVALID);
         return;
     }
     for key in keys {
-        check.format(key, names::qualified_name);
+        check.format(key, names::qualified_name).coded(Code::SELECTOR_INVALID);
     }
 }
 
 fn refuse_overlap<'c>(key: At<Str>, check: &'c mut Check) -> crate::diagnostic::Found<'c> {
     check.invalid(
-        Code::FIELD_INVALID,
+        Code::SELECTOR_INVALID,
         key,
         format_args!(
             "{} is in both matchLabelKeys and the labelSelector; keep one",
@@ -81,13 +81,13 @@ pub(super) fn at_most_merged(
 pub(super) fn not_in_selector(keys: At<List<Str>>, selector: At<LabelSelector>, check: &mut Check) {
     const ASKS_FOR_A_SELECTOR: Releases = Releases::since(27);
     if !selector.is_set() && check.release_in(ASKS_FOR_A_SELECTOR) {
-        check.unset_because(keys, NEEDS_A_SELECTOR);
+        check.unset_because(keys, NEEDS_A_SELECTOR).coded(Code::SELECTOR_INVALID);
     }
     let expressions = selector.match_expressions().iter().map(|expression| expression.key().get());
     let selected: BTreeSet<&str> =
         selector.match_labels().iter().map(|label| label.entry_key()).chain(expressions).collect();
     for key in keys {
-        check.format(key, names::qualified_name);
+        check.format(key, names::qualified_name).coded(Code::SELECTOR_INVALID);
         if selected.contains(key.get()) {
             refuse_overlap(key, check);
         }

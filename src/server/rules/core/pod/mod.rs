@@ -86,7 +86,7 @@ impl Kind for Pod {
             && check.release_in(WARNS_OF_HOST_NAMES)
         {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::NAME_NOT_A_HOSTNAME,
                 name,
                 format_args!(
                     "becomes the Pod's host name, but as one {} {flaw}",

@@ -31,7 +31,7 @@ impl<'a> Volumes<'a> {
             let name = item.name();
             let found = check.group(|check| {
                 volume::validate(item, &context, check);
-                check.required_format(name, names::dns_label);
+                check.required_name(name, names::dns_label);
                 if let Some(first) = valid.get(name.get()) {
                     check.duplicate(
                         name,
@@ -62,14 +62,16 @@ impl<'a> Volumes<'a> {
         if found.is_none()
             && let Some(broken) = self.find_declared(name, check)
         {
-            check.not_found(
-                name,
-                format_args!(
-                    "the volume {} is invalid; fix {} first",
-                    quoted(name.get()),
-                    broken.location()
-                ),
-            );
+            check
+                .not_found(
+                    name,
+                    format_args!(
+                        "the volume {} is invalid; fix {} first",
+                        quoted(name.get()),
+                        broken.location()
+                    ),
+                )
+                .coded(Code::VOLUME_UNDEFINED);
         }
         found
     }
@@ -86,10 +88,12 @@ impl<'a> Volumes<'a> {
                     .take(MOST_NAMES_TO_COMPARE)
                     .filter(|known| known.len() <= 63),
             );
-            check.not_found(
-                name,
-                format_args!("the Pod has no volume named {}{hint}", quoted(name.get())),
-            );
+            check
+                .not_found(
+                    name,
+                    format_args!("the Pod has no volume named {}{hint}", quoted(name.get())),
+                )
+                .coded(Code::VOLUME_UNDEFINED);
         }
         found
     }
@@ -103,7 +107,7 @@ fn generated_claims_are_private(spec: At<PodSpec>, pod_name: &str, check: &mut C
             claim.claim_name().get().strip_prefix(pod_name).and_then(|rest| rest.strip_prefix('-'));
         if let Some(owner) = owner.filter(|owner| ephemeral.contains(owner)) {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::VOLUME_INVALID_SOURCE,
                 claim.claim_name(),
                 format_args!(
                     "is the claim that the ephemeral volume {} creates; mount that volume instead",
@@ -137,7 +141,7 @@ impl<'a> Taken<'a> {
         {
             if is_taken {
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::VOLUME_INVALID_MOUNT,
                     at,
                     format_args!("{} is also in this container's {}", quoted(at.get()), self.list),
                 );
@@ -155,14 +159,21 @@ pub(super) fn mounts(container: At<Container>, volumes: &Volumes, check: &mut Ch
         check.required(mount.name());
         let volume = volumes.find(mount.name(), check);
         check.required(mount.mount_path());
-        check.unique(mount.mount_path(), &mut used_paths).with_reason(Reason::Invalid);
+        check
+            .unique(mount.mount_path(), &mut used_paths)
+            .coded(Code::VOLUME_INVALID_MOUNT)
+            .with_reason(Reason::Invalid);
         devices.refuse_reuse(mount.name(), mount.mount_path(), check);
         sub_paths(mount, volume, check);
         // The server leaves the index out of these paths.
         check
             .group(|check| {
-                check.optional_format(mount.sub_path(), paths::descending);
-                check.optional_format(mount.sub_path_expr(), paths::descending);
+                check
+                    .optional_format(mount.sub_path(), paths::descending)
+                    .coded(Code::VOLUME_INVALID_MOUNT);
+                check
+                    .optional_format(mount.sub_path_expr(), paths::descending)
+                    .coded(Code::VOLUME_INVALID_MOUNT);
                 propagation(mount, container, check);
                 recursive_read_only(mount, check);
             })
@@ -175,7 +186,7 @@ fn sub_paths(mount: At<VolumeMount>, volume: Option<At<Volume>>, check: &mut Che
     const IMAGE_RULE_NEEDS_THE_GATE: Releases = Releases::before(32);
     if mount.sub_path().is_set() && mount.sub_path_expr().is_set() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_MOUNT,
             mount.sub_path_expr(),
             "cannot be set together with subPath; keep one",
         );
@@ -187,6 +198,7 @@ fn sub_paths(mount: At<VolumeMount>, volume: Option<At<Volume>>, check: &mut Che
         for part in [mount.sub_path(), mount.sub_path_expr()] {
             check
                 .unset_because(part, "before 1.33 an image volume can only be mounted whole")
+                .coded(Code::FIELD_NEEDS_GATE)
                 .with_reason(Reason::Invalid);
         }
     }
@@ -197,7 +209,7 @@ fn propagation(mount: At<VolumeMount>, container: At<Container>, check: &mut Che
     check.optional_one_of(mode, &["None", "HostToContainer", "Bidirectional"]);
     if mode == "Bidirectional" && !container.security_context().privileged().get() {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_MOUNT,
             mode,
             "Bidirectional needs a container with securityContext.privileged: true",
         );
@@ -214,14 +226,14 @@ fn recursive_read_only(mount: At<VolumeMount>, check: &mut Check) {
     }
     if !mount.read_only().get() {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_MOUNT,
             mode,
             format_args!("{} needs readOnly: true", mode.get()),
         );
     }
     if mount.mount_propagation().opt().is_some_and(|propagation| propagation != "None") {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::VOLUME_INVALID_MOUNT,
             mode,
             format_args!("{} needs mountPropagation to be None or unset", mode.get()),
         );
@@ -238,16 +250,22 @@ pub(super) fn devices(container: At<Container>, volumes: &Volumes, check: &mut C
     for device in container.volume_devices() {
         let (name, path) = (device.name(), device.device_path());
         if check.required(name).passed() {
-            check.unique(name, &mut names).with_reason(Reason::Invalid);
+            check
+                .unique(name, &mut names)
+                .coded(Code::VOLUME_INVALID_MOUNT)
+                .with_reason(Reason::Invalid);
         }
         if volumes.find(name, check).is_some_and(|found| {
             !found.persistent_volume_claim().is_set() && !found.ephemeral().is_set()
         }) {
-            check.invalid(Code::FIELD_INVALID, name, format_args!("{} must be a persistentVolumeClaim or an ephemeral volume to be used as a device", quoted(name.get())));
+            check.invalid(Code::VOLUME_INVALID_MOUNT, name, format_args!("{} must be a persistentVolumeClaim or an ephemeral volume to be used as a device", quoted(name.get())));
         }
         check.required(path);
-        if check.format(path, paths::without_backsteps).passed() {
-            check.unique(path, &mut used_paths).with_reason(Reason::Invalid);
+        if check.format(path, paths::without_backsteps).coded(Code::VOLUME_INVALID_MOUNT).passed() {
+            check
+                .unique(path, &mut used_paths)
+                .coded(Code::VOLUME_INVALID_MOUNT)
+                .with_reason(Reason::Invalid);
         }
         mounts.refuse_reuse(name, path, check);
     }

@@ -20,20 +20,20 @@ pub(super) fn validate(spec: At<PodSpec>, is_pod: bool, allowed: Allowed, check:
 }
 
 fn host_name(spec: At<PodSpec>, check: &mut Check) {
-    check.optional_format(spec.hostname(), names::dns_label);
-    check.optional_format(spec.subdomain(), names::dns_label);
+    check.optional_name(spec.hostname(), names::dns_label);
+    check.optional_name(spec.subdomain(), names::dns_label);
     let Some(name) = spec.hostname_override().if_set() else { return };
     for rival in
         [spec.set_hostname_as_fqdn(), spec.host_network()].into_iter().filter(|rival| rival.get())
     {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             name,
             format_args!("cannot be set together with {}: true", rival.entry_key()),
         );
     }
     check.max_length(name, 64);
-    check.format(name, names::dns_subdomain);
+    check.name(name, names::dns_subdomain);
 }
 
 fn dns(spec: At<PodSpec>, allowed: Allowed, check: &mut Check) {
@@ -68,7 +68,7 @@ fn searches(config: At<PodDNSConfig>, allowed: Allowed, check: &mut Check) {
     let length = joined_length(searches);
     if length > longest {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_TOO_LARGE,
             searches,
             format_args!(
                 "is {length} characters with a space between domains; the limit is {longest}"
@@ -136,7 +136,7 @@ fn host_aliases(spec: At<PodSpec>, check: &mut Check) {
             found.reported_under(aliases, "ip");
         }
         for name in alias.hostnames() {
-            let found = check.format(name, names::dns_subdomain);
+            let found = check.name(name, names::dns_subdomain);
             if omits_indexes {
                 found.reported_under(aliases, "hostnames");
             }
@@ -151,7 +151,7 @@ pub(super) fn warn(spec: At<PodSpec>, check: &mut Check) {
     for address in alias_addresses.clone() {
         if let Some(first) = seen.earlier(address.get(), address) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::FIELD_REDUNDANT,
                 address,
                 format_args!(
                     "{} is also at {}; list its names there",

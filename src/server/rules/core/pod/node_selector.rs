@@ -70,7 +70,9 @@ pub(crate) fn requirement(
             );
         }
         name @ ("Exists" | "DoesNotExist") => {
-            check.unset_because(values, format_args!("the operator {name} takes no values"));
+            check
+                .unset_because(values, format_args!("the operator {name} takes no values"))
+                .coded(Code::SELECTOR_INVALID);
         }
         "Gt" | "Lt" => single_value(requirement, check),
         _ => {
@@ -79,10 +81,10 @@ pub(crate) fn requirement(
                 .with_reason(Reason::Invalid);
         }
     }
-    check.format(requirement.key(), names::qualified_name);
+    check.format(requirement.key(), names::qualified_name).coded(Code::SELECTOR_INVALID);
     if !any_value && check.release_in(CHECKS_VALUES) {
         for value in values {
-            check.format(value, names::label_value);
+            check.format(value, names::label_value).coded(Code::SELECTOR_INVALID);
         }
     }
 }
@@ -94,7 +96,7 @@ pub(crate) fn field_requirement(requirement: At<NodeSelectorRequirement>, check:
     }
     if check.one_of(requirement.key(), &["metadata.name"]).with_reason(Reason::Invalid).passed() {
         for value in requirement.values() {
-            check.format(value, names::dns_subdomain);
+            check.format(value, names::dns_subdomain).coded(Code::SELECTOR_INVALID);
         }
     }
 }
@@ -133,7 +135,7 @@ pub(crate) fn warn_of_label<'c>(
 ) -> crate::diagnostic::Found<'c> {
     match DEPRECATED_LABELS.iter().find(|(name, ..)| *name == label) {
         Some((_, releases, way_out)) if check.release_in(*releases) => check.warn(
-            Code::FIELD_INVALID,
+            Code::DEPRECATED_NODE_LABEL,
             at,
             format_args!("the label {} is deprecated; {way_out}", quoted(label)),
         ),

@@ -47,7 +47,7 @@ fn pod_on_windows(spec: At<PodSpec>, check: &mut Check) {
         check.unset_because(field, NOT_ON_WINDOWS);
     }
     if context.supplemental_groups().is_present() {
-        check.forbidden(Code::FIELD_INVALID, context.supplemental_groups(), NOT_ON_WINDOWS);
+        check.forbidden(Code::FIELD_CONFLICT, context.supplemental_groups(), NOT_ON_WINDOWS);
     }
 }
 

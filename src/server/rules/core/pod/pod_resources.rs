@@ -80,7 +80,7 @@ pub(super) fn validate(pod: &Context, check: &mut Check) {
     }
     if parts::is_windows(pod.spec) && check.release_in(HAS_BETA_RULES) {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::RESOURCES_INVALID,
             own,
             "a Windows Pod cannot have resources of its own; set them on its containers",
         );
@@ -88,7 +88,7 @@ pub(super) fn validate(pod: &Context, check: &mut Check) {
     }
     if own.claims().is_present() {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::RESOURCES_INVALID,
             own.claims(),
             "only a container's resources can have claims",
         );
@@ -105,7 +105,9 @@ pub(super) fn validate(pod: &Context, check: &mut Check) {
 
 fn name_rule(entry: At<Quantity>, check: &mut Check) {
     let name = entry.entry_key();
-    if check.key_format(entry, resource_names::any).passed() && !is_supported(name, check) {
+    if check.key_format(entry, resource_names::any).coded(Code::RESOURCES_INVALID).passed()
+        && !is_supported(name, check)
+    {
         let choices = if check.release_in(HAS_HUGE_PAGES) {
             "cpu, memory and huge pages"
         } else {
@@ -119,6 +121,7 @@ fn name_rule(entry: At<Quantity>, check: &mut Check) {
                     quoted(name)
                 ),
             )
+            .coded(Code::RESOURCES_INVALID)
             .at_key(entry);
     }
 }
@@ -128,7 +131,7 @@ fn covers_the_containers(spec: At<PodSpec>, check: &mut Check) {
     let mut at_least = |own: At<Quantity>, total: Amount| {
         if total > own.get() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::RESOURCES_INVALID,
                 own,
                 format_args!(
                     "must be at least {total}, which the containers have together, not {}",
@@ -162,7 +165,7 @@ fn caps_each_container(spec: At<PodSpec>, check: &mut Check) {
             if let Some(cap) = caps.get(name).filter(|cap| limit.get() > cap.get()) {
                 check
                     .invalid(
-                        Code::FIELD_INVALID,
+                        Code::RESOURCES_ABOVE_LIMIT,
                         limit,
                         format_args!(
                             "the container's limit {} is above the Pod's, {}",

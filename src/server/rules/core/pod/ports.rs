@@ -13,8 +13,10 @@ const MOST_RIVALS: usize = 16;
 pub(super) fn validate(container: At<Container>, check: &mut Check) {
     let mut seen = Seen::default();
     for port in container.ports() {
-        if port.name().is_set() && check.format(port.name(), names::port_name).passed() {
-            check.unique(port.name(), &mut seen);
+        if port.name().is_set()
+            && check.format(port.name(), names::port_name).coded(Code::PORT_INVALID).passed()
+        {
+            check.unique(port.name(), &mut seen).coded(Code::PORT_CONFLICT);
         }
         if check
             .required_because(port.container_port(), "must be set, to a number from 1 to 65535")
@@ -40,14 +42,16 @@ pub(super) fn unique_on_host(
         if let Some(first) =
             seen.earlier((number.get(), port.protocol().get(), port.host_ip().get()), port)
         {
-            check.duplicate(
-                number,
-                format_args!(
-                    "the host's port {} is already taken by {}",
-                    number.get(),
-                    first.location()
-                ),
-            );
+            check
+                .duplicate(
+                    number,
+                    format_args!(
+                        "the host's port {} is already taken by {}",
+                        number.get(),
+                        first.location()
+                    ),
+                )
+                .coded(Code::PORT_CONFLICT);
         }
     }
 }
@@ -60,7 +64,7 @@ pub(super) fn match_on_host_network(spec: At<PodSpec>, is_pod: bool, check: &mut
         if (is_pod || outer.is_set()) && outer.get() != inner.get() {
             let blamed = if check.release_in(BLAMES_THE_CONTAINER_PORT) { inner } else { outer };
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::PORT_CONFLICT,
                 blamed,
                 format_args!(
                     "with hostNetwork, hostPort ({}) must equal containerPort ({}) or be left out",
@@ -82,13 +86,17 @@ pub(super) fn warn(spec: At<PodSpec>, check: &mut Check) {
     let mut names = Seen::default();
     for port in parts::containers(spec).flat_map(At::<Container>::ports) {
         if port.host_ip().is_set() && !port.host_port().is_set() {
-            check.warn(Code::FIELD_INVALID, port, "hostIP has no effect without a hostPort");
+            check.warn(Code::FIELD_IGNORED, port, "hostIP has no effect without a hostPort");
         }
         let rivals =
             by_number.entry((port.container_port().get(), port.protocol().get())).or_default();
         for rival in rivals.iter().take(MOST_RIVALS) {
             if let Some(clash) = clash(port, *rival) {
-                check.warn(Code::FIELD_INVALID, port, format_args!("{clash} {}", rival.location()));
+                check.warn(
+                    Code::PORT_AMBIGUOUS,
+                    port,
+                    format_args!("{clash} {}", rival.location()),
+                );
             }
         }
         rivals.push(port);
@@ -97,7 +105,7 @@ pub(super) fn warn(spec: At<PodSpec>, check: &mut Check) {
             && let Some(first) = names.earlier(name, port)
         {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::PORT_AMBIGUOUS,
                 port,
                 format_args!(
                     "the name {} is taken by {}, which Services and probes will use",

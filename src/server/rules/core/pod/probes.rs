@@ -39,12 +39,13 @@ fn timing(probe: At<Probe>, check: &mut Check) {
         check.non_negative(successes);
         check
             .unset_because(grace, "a readiness probe stops no container, so it cannot have this")
+            .coded(Code::POD_INVALID_PROBE)
             .with_reason(Reason::Invalid);
         return;
     }
     if successes != 1 {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::POD_INVALID_PROBE,
             successes,
             format_args!("must be 1 in a liveness or startup probe, not {}", successes.get()),
         );
@@ -59,10 +60,12 @@ fn handler(handler: At<LifecycleHandler>, fourth: Cursor, pod: &Context, check: 
     let actions = [*handler.exec(), *handler.http_get(), *handler.tcp_socket(), fourth];
     let mut given = actions.into_iter().filter(|action| action.is_set());
     let Some(first) = given.next() else {
-        check.missing(
-            handler,
-            format_args!("needs one of {}", listed(actions.map(Cursor::entry_key), "or")),
-        );
+        check
+            .missing(
+                handler,
+                format_args!("needs one of {}", listed(actions.map(Cursor::entry_key), "or")),
+            )
+            .coded(Code::POD_INVALID_PROBE);
         return;
     };
     if handler.exec().is_set() {
@@ -78,7 +81,7 @@ fn handler(handler: At<LifecycleHandler>, fourth: Cursor, pod: &Context, check: 
     }
     for extra in given {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::POD_INVALID_PROBE,
             extra,
             format_args!("only one action is allowed, and {} is set too", first.entry_key()),
         );
@@ -114,13 +117,13 @@ fn sleep(action: At<SleepAction>, pod: &Context, check: &mut Check) {
         let message = format_args!(
             "seconds must be from {least} to the Pod's terminationGracePeriodSeconds ({grace}), not {seconds}{hint}"
         );
-        check.invalid(Code::FIELD_INVALID, action.seconds(), message).reported_at(action);
+        check.invalid(Code::POD_INVALID_PROBE, action.seconds(), message).reported_at(action);
     }
 }
 
 fn stop_signal(signal: At<Str>, spec: At<PodSpec>, check: &mut Check) {
     if !spec.os().is_set() {
-        check.forbidden(Code::FIELD_INVALID, signal, "needs the Pod's os.name to be set");
+        check.forbidden(Code::FIELD_CONFLICT, signal, "needs the Pod's os.name to be set");
     } else if parts::is_windows(spec) {
         check.one_of(signal, &["SIGKILL", "SIGTERM"]);
     } else if spec.os().name() == "linux"

@@ -25,6 +25,7 @@ pub(super) fn unknown_annotation() -> String {
 pub(super) fn has_no_file(profile: Profile, check: &mut Check) {
     check
         .unset_because(profile.localhost_profile(), "can be set only where the type is Localhost")
+        .coded(Code::POD_SECURITY_CONTEXT)
         .with_reason(Reason::Invalid);
 }
 
@@ -49,7 +50,7 @@ pub(super) fn agree(
     };
     let (key, value) = (quoted(annotation.entry_key()), quoted(annotation.get()));
     check.forbidden(
-        Code::FIELD_INVALID,
+        Code::POD_SECURITY_CONTEXT,
         culprit,
         format_args!("contradicts the annotation {key}, which says {value}; remove the annotation"),
     );

@@ -40,7 +40,7 @@ pub(super) fn fill_from_those(
 pub(crate) fn non_negative(quantity: At<Quantity>, check: &mut Check) {
     if quantity.get().is_negative() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::RESOURCES_INVALID,
             quantity,
             format_args!("must be 0 or more, not {}", quoted(quantity.text())),
         );
@@ -52,7 +52,7 @@ pub(crate) fn amount(entry: At<Quantity>, check: &mut Check) {
     non_negative(entry, check);
     if is_counted(entry.entry_key()) && is_fractional(entry) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::RESOURCES_INVALID,
             entry,
             format_args!("must be a whole number, not {}", quoted(entry.text())),
         );
@@ -73,7 +73,7 @@ pub(crate) fn warn_of_fraction(bytes: At<Quantity>, check: &mut Check) {
             ""
         };
         check.warn(
-            Code::FIELD_INVALID,
+            Code::RESOURCES_FRACTIONAL_BYTES,
             bytes,
             format_args!("{} is not a whole number of bytes{hint}", quoted(bytes.text())),
         );
@@ -98,7 +98,7 @@ pub(super) struct Holder {
 impl Holder {
     pub fn container(partial_pages: bool) -> Self {
         let name_rule = |entry: At<Quantity>, check: &mut Check| {
-            check.key_format(entry, resource_names::for_container);
+            check.key_format(entry, resource_names::for_container).coded(Code::RESOURCES_INVALID);
         };
         Self { name_rule, partial_pages }
     }
@@ -111,12 +111,12 @@ impl Holder {
             let (name, value) = (quoted(entry.entry_key()), quoted(entry.text()));
             match page_size(entry.entry_key()) {
                 Some(_) => check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::RESOURCES_INVALID,
                     entry,
                     format_args!("{value} is not a whole number of pages of {name}"),
                 ),
                 None => check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::RESOURCES_INVALID,
                     entry,
                     format_args!("{name} must end in a page size, as in \"hugepages-2Mi\""),
                 ),
@@ -150,19 +150,19 @@ pub(super) fn requirements(resources: At<ResourceRequirements>, holder: Holder, 
                 let message = format_args!(
                     "{name} cannot be overcommitted, so the request {value} must equal the limit {limit}"
                 );
-                check.invalid(Code::FIELD_INVALID, request, message).reported_at(requests);
+                check.invalid(Code::RESOURCES_INVALID, request, message).reported_at(requests);
             }
             Some(limit) if request.get() > limit.get() => {
                 let limit = quoted(limit.text());
                 let message =
                     format_args!("the request {value} for {name} is above its limit {limit}");
-                check.invalid(Code::FIELD_INVALID, request, message).reported_at(requests);
+                check.invalid(Code::RESOURCES_ABOVE_LIMIT, request, message).reported_at(requests);
             }
             None if !can_overcommit(key) => {
                 let message = format_args!(
                     "{name} cannot be overcommitted, so it needs a limit equal to its request"
                 );
-                check.missing(request, message).reported_at(limits);
+                check.missing(request, message).coded(Code::RESOURCES_INVALID).reported_at(limits);
             }
             _ => {}
         }
@@ -174,7 +174,7 @@ fn huge_pages_have_company(at: Cursor, lists: &[ResourceList], check: &mut Check
     let names = || lists.iter().copied().flatten().map(|entry| entry.entry_key());
     if names().any(is_huge_pages) && !names().any(|name| matches!(name, "cpu" | "memory")) {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::RESOURCES_INVALID,
             at,
             "huge pages need an amount of cpu or memory beside them",
         );

@@ -14,10 +14,12 @@ pub(super) fn of_ordinary(container: At<Container>, allowed: Allowed, check: &mu
     if check.release_in(HAS_RESTART_RULES) {
         policy_and_rules(container, allowed, check);
     } else {
-        check.unset_because(
-            container.restart_policy(),
-            "before 1.34 only an init container can have this; the Pod's restartPolicy applies",
-        );
+        check
+            .unset_because(
+                container.restart_policy(),
+                "before 1.34 only an init container can have this; the Pod's restartPolicy applies",
+            )
+            .coded(Code::FIELD_NEEDS_GATE);
     }
 }
 
@@ -31,7 +33,7 @@ pub(super) fn of_init(container: At<Container>, allowed: Allowed, check: &mut Ch
             rules_have_a_policy(container, check);
         }
     } else if is_sidecar && !allowed.restart_of_all_containers {
-        check.unset_because(container.restart_policy_rules(), "a sidecar can have rules only with the feature gate RestartAllContainersOnContainerExits");
+        check.unset_because(container.restart_policy_rules(), "a sidecar can have rules only with the feature gate RestartAllContainersOnContainerExits").coded(Code::FIELD_NEEDS_GATE);
     } else {
         policy_and_rules(container, allowed, check);
     }
@@ -40,7 +42,7 @@ pub(super) fn of_init(container: At<Container>, allowed: Allowed, check: &mut Ch
             .unset_because(
                 container.resize_policy(),
                 "an init container can have this only from 1.33, with the feature gate InPlacePodVerticalScaling",
-            )
+            ).coded(Code::FIELD_NEEDS_GATE)
             .with_reason(Reason::Invalid);
     }
     if !is_sidecar && !allowed.init_restart_on_resize {
@@ -50,7 +52,7 @@ pub(super) fn of_init(container: At<Container>, allowed: Allowed, check: &mut Ch
             .filter(|policy| policy.restart_policy() == "RestartContainer")
         {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::POD_RESTART_POLICY,
                 policy.restart_policy(),
                 "must be \"NotRequired\" in an init container that is not a sidecar",
             );
@@ -81,7 +83,7 @@ fn policy_and_rules(container: At<Container>, allowed: Allowed, check: &mut Chec
     check.max_items(container.restart_policy_rules(), 20).with_reason(too_many);
     for rule in container.restart_policy_rules() {
         if rule.action() == "RestartAllContainers" && !allowed.restart_of_all_containers {
-            check.unsupported(rule.action(), "must be \"Restart\"; RestartAllContainers needs the feature gate RestartAllContainersOnContainerExits");
+            check.unsupported(rule.action(), "must be \"Restart\"; RestartAllContainers needs the feature gate RestartAllContainersOnContainerExits").coded(Code::FIELD_NEEDS_GATE);
         } else {
             check.one_of(rule.action(), actions);
         }
@@ -107,7 +109,7 @@ pub(super) fn on_resize(container: At<Container>, spec: At<PodSpec>, check: &mut
         {
             check
                 .invalid(
-                    Code::FIELD_INVALID,
+                    Code::POD_RESTART_POLICY,
                     restart,
                     "must be \"NotRequired\" in a Pod whose restartPolicy is Never",
                 )

@@ -34,7 +34,10 @@ pub(super) fn annotations(annotations: At<Map<Str>>, check: &mut Check) {
     for annotation in annotations {
         let key = annotation.entry_key();
         if key == POD_KEY || key.starts_with(CONTAINER_PREFIX) {
-            check.format(annotation, format).reported_under(annotations, key);
+            check
+                .format(annotation, format)
+                .coded(Code::ANNOTATION_INVALID)
+                .reported_under(annotations, key);
         }
     }
 }
@@ -79,7 +82,7 @@ pub(super) fn annotations_agree(pod: At<PodTemplateSpec>, check: &mut Check) {
 pub(super) fn warn(pod: At<PodTemplateSpec>, check: &mut Check) {
     for (annotation, profile) in pairs(pod).into_iter().filter(|(_, profile)| !profile.is_set()) {
         check.warn(
-            Code::FIELD_INVALID,
+            Code::DEPRECATED_ANNOTATION,
             annotation,
             format_args!("has no effect since 1.27; set {} instead", profile.location()),
         );

@@ -28,7 +28,7 @@ pub(super) fn of_pod(spec: At<PodSpec>, allowed: Allowed, check: &mut Check) {
     if spec.share_process_namespace().get() && spec.host_pid().get() {
         check
             .invalid(
-                Code::FIELD_INVALID,
+                Code::POD_SECURITY_CONTEXT,
                 spec.share_process_namespace(),
                 "cannot be true together with hostPID; keep one",
             )
@@ -57,7 +57,7 @@ pub(super) fn of_container(context: At<SecurityContext>, spec: At<PodSpec>, chec
     }
     if context.privileged().get() && !check.cluster.allow_privileged {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::POD_SECURITY_CONTEXT,
             context.privileged(),
             "this cluster allows no privileged containers",
         );
@@ -75,7 +75,7 @@ pub(super) fn of_container(context: At<SecurityContext>, spec: At<PodSpec>, chec
             ", and so the feature gate UserNamespacesSupport"
         };
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::POD_SECURITY_CONTEXT,
             context.proc_mount(),
             format_args!("Unmasked needs hostUsers: false on the Pod{gate}"),
         );
@@ -99,7 +99,7 @@ fn escalation(context: At<SecurityContext>, check: &mut Check) {
     for (cause, _) in causes.iter().filter(|(_, holds)| *holds && escalation.opt() == Some(false)) {
         check
             .invalid(
-                Code::FIELD_INVALID,
+                Code::POD_SECURITY_CONTEXT,
                 escalation,
                 format_args!("allowPrivilegeEscalation cannot be false together with {cause}"),
             )
@@ -111,10 +111,12 @@ fn relabelling(policy: At<Str>, allowed: Allowed, check: &mut Check) {
     if allowed.mount_option_relabelling {
         check.optional_one_of(policy, &["Recursive", "MountOption"]);
     } else if policy == "MountOption" {
-        check.unsupported(
-            policy,
-            "must be \"Recursive\"; MountOption needs the feature gate SELinuxMount",
-        );
+        check
+            .unsupported(
+                policy,
+                "must be \"Recursive\"; MountOption needs the feature gate SELinuxMount",
+            )
+            .coded(Code::POD_SECURITY_CONTEXT);
     } else {
         check.optional_one_of(policy, &["Recursive"]);
     }
@@ -134,20 +136,26 @@ fn own_users(spec: At<PodSpec>, allowed: Allowed, check: &mut Check) {
         if check.release_in(MUST_BE_STATELESS) && !sources.into_iter().any(Cursor::is_set) {
             let kinds = "emptyDir, secret, downwardAPI, configMap and projected";
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::POD_SECURITY_CONTEXT,
                 volume,
                 format_args!("{WHY}, which takes only {kinds} before 1.28"),
             );
         }
     }
     if !allowed.host_network_with_own_users {
-        check.unset_because(spec.host_network(), WHY);
+        check.unset_because(spec.host_network(), WHY).coded(Code::POD_SECURITY_CONTEXT);
     }
-    check.unset_because(spec.host_pid(), WHY).reported_under(spec, "HostPID");
-    check.unset_because(spec.host_ipc(), WHY).reported_under(spec, "HostIPC");
+    check
+        .unset_because(spec.host_pid(), WHY)
+        .coded(Code::POD_SECURITY_CONTEXT)
+        .reported_under(spec, "HostPID");
+    check
+        .unset_because(spec.host_ipc(), WHY)
+        .coded(Code::POD_SECURITY_CONTEXT)
+        .reported_under(spec, "HostIPC");
     if !allowed.devices_with_own_users {
         for container in parts::containers(spec) {
-            check.unset_because(container.volume_devices(), WHY);
+            check.unset_because(container.volume_devices(), WHY).coded(Code::POD_SECURITY_CONTEXT);
         }
     }
 }
@@ -197,7 +205,7 @@ pub(super) fn host_sysctls(spec: At<PodSpec>, check: &mut Check) {
         };
         if shared.get() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::POD_SECURITY_CONTEXT,
                 name,
                 format_args!(
                     "{} would change the host, since {} is true",

@@ -66,16 +66,16 @@ fn references(spec: At<PodSpec>, check: &mut Check) {
         spec.priority_class_name(),
         spec.runtime_class_name(),
     ] {
-        check.optional_format(name, names::dns_subdomain);
+        check.optional_name(name, names::dns_subdomain);
     }
     if let Some(workload) = spec.workload_ref().if_set() {
-        check.format(workload.name(), names::dns_subdomain);
-        check.format(workload.pod_group(), names::dns_label);
-        check.optional_format(workload.pod_group_replica_key(), names::dns_label);
+        check.name(workload.name(), names::dns_subdomain);
+        check.name(workload.pod_group(), names::dns_label);
+        check.optional_name(workload.pod_group_replica_key(), names::dns_label);
     }
     if let Some(group) = spec.scheduling_group().if_set() {
         check
-            .required_format(group.pod_group_name(), names::dns_subdomain)
+            .required_name(group.pod_group_name(), names::dns_subdomain)
             .with_reason(Reason::Invalid);
     }
 }

@@ -33,7 +33,7 @@ fn min_domains(constraint: At<TopologySpreadConstraint>, check: &mut Check) {
     check.at_least(domains, 1);
     if constraint.when_unsatisfiable() != "DoNotSchedule" {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             domains,
             "can be set only where whenUnsatisfiable is DoNotSchedule",
         );

@@ -13,14 +13,14 @@ pub(crate) fn validate(tolerations: At<List<Toleration>>, comparisons: bool, che
         check.optional_format(key, names::qualified_name);
         if !key.is_set() && toleration.operator() != "Exists" {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 toleration.operator(),
                 "must be \"Exists\" in a toleration without a key, which matches every taint",
             );
         }
         if toleration.toleration_seconds().is_set() && effect != "NoExecute" {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 effect,
                 "must be \"NoExecute\" where tolerationSeconds is set",
             );

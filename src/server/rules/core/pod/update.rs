@@ -55,7 +55,7 @@ pub(super) fn validate(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
             "{} cannot be changed in an existing Pod, where only images, activeDeadlineSeconds and new tolerations can; {way_out}, or delete the Pod and create it again",
             changed.location()
         );
-        check.forbidden(Code::FIELD_INVALID, changed, message).reported_at(spec);
+        check.forbidden(Code::FIELD_IMMUTABLE, changed, message).reported_at(spec);
     }
 }
 
@@ -69,7 +69,7 @@ fn is_resizable(entry: Cursor) -> bool {
 fn same_count(new: At<List<Container>>, old: At<List<Container>>, check: &mut Check) -> bool {
     let (now, before) = (new.len(), old.len());
     if now != before {
-        check.forbidden(Code::FIELD_INVALID, new, format_args!("an existing Pod cannot gain or lose containers; it had {before} here, and now has {now}"));
+        check.forbidden(Code::FIELD_IMMUTABLE, new, format_args!("an existing Pod cannot gain or lose containers; it had {before} here, and now has {now}"));
     }
     now == before
 }
@@ -80,7 +80,7 @@ fn deadline_is_no_later(new: At<Int>, old: At<Int>, check: &mut Check) -> bool {
         (Some(now), _) if !(0..=i32::MAX.into()).contains(&now) => false,
         (Some(now), Some(before)) if now > before => {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_IMMUTABLE,
                 new,
                 format_args!("can only be lowered from {before}, not raised to {now}"),
             );
@@ -88,7 +88,7 @@ fn deadline_is_no_later(new: At<Int>, old: At<Int>, check: &mut Check) -> bool {
         }
         (None, Some(before)) => {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_IMMUTABLE,
                 new,
                 format_args!("cannot be removed; keep it at {before} or lower it"),
             );
@@ -104,7 +104,7 @@ fn tolerations_are_kept(new: At<List<Toleration>>, old: At<List<Toleration>>, ch
     }
     let kept: BTreeSet<_> = new.iter().map(identity).collect();
     if let Some(lost) = old.iter().find(|&item| !kept.contains(&identity(item))) {
-        check.forbidden(Code::FIELD_INVALID, new, format_args!("the stored toleration for the key {} was changed or removed; only its tolerationSeconds can change", quoted(lost.key().get())));
+        check.forbidden(Code::FIELD_IMMUTABLE, new, format_args!("the stored toleration for the key {} was changed or removed; only its tolerationSeconds can change", quoted(lost.key().get())));
     }
 }
 
@@ -115,7 +115,7 @@ fn no_new_scheduling_gates(spec: At<PodSpec>, old: At<PodSpec>, check: &mut Chec
     // Of a new name that is repeated, the server blames the last.
     for name in names.into_iter().rev().filter(|name| known.insert(name.get())) {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             name,
             format_args!(
                 "{} is new; an existing Pod can only lose scheduling gates",
@@ -170,7 +170,7 @@ fn node_labels_are_kept(new: At<Map<Str>>, old: At<Map<Str>>, check: &mut Check)
         old.iter().find(|label| kept.get(label.entry_key()).is_none_or(|now| *now != label.get()))
     {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             new,
             format_args!(
                 "{} was changed or removed; a gated Pod can only gain entries here",
@@ -185,7 +185,7 @@ fn node_terms_only_narrow(spec: At<PodSpec>, old: At<PodSpec>, check: &mut Check
     let stored = affinity::required_nodes(old).node_selector_terms();
     if stored.is_set() && terms.len() != stored.len() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             terms,
             format_args!(
                 "a gated Pod must keep its number of terms, {}; add to the terms instead",
@@ -196,7 +196,7 @@ fn node_terms_only_narrow(spec: At<PodSpec>, old: At<PodSpec>, check: &mut Check
     }
     for (term, _) in terms.iter().zip(stored).filter(|(new, old)| !narrows(*new, *old)) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             term,
             "a gated Pod can only add requirements, at the end of a term that has some",
         );
@@ -227,7 +227,7 @@ fn same_quality_of_service(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
             quoted(now)
         );
         check
-            .invalid(Code::FIELD_INVALID, pod.spec().containers(), message)
+            .invalid(Code::FIELD_IMMUTABLE, pod.spec().containers(), message)
             .reported_at(pod.metadata());
     }
 }

@@ -40,7 +40,7 @@ pub(super) fn warn(pod: At<PodTemplateSpec>, check: &mut Check) {
     ports::warn(spec, check);
     let grace = spec.termination_grace_period_seconds();
     if grace.get() < 0 && check.release_in(WARNS_OF_NEGATIVE_GRACE) {
-        check.warn(Code::FIELD_INVALID, grace, "is negative, and counts as 1; use 0 or more");
+        check.warn(Code::FIELD_NEGATIVE, grace, "is negative, and counts as 1; use 0 or more");
     }
 }
 
@@ -49,7 +49,7 @@ fn repeated_names(names: &mut dyn Iterator<Item = At<Str>>, check: &mut Check) {
     for name in names {
         if let Some(first) = seen.earlier(name.get(), name) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::FIELD_REDUNDANT,
                 name,
                 format_args!("{} is already listed at {}", quoted(name.get()), first.location()),
             );
@@ -61,7 +61,7 @@ fn pull_secrets(spec: At<PodSpec>, check: &mut Check) {
     let names = || spec.image_pull_secrets().iter().map(|secret| secret.name());
     repeated_names(&mut names(), check);
     for name in names().filter(|name| !name.is_set()) {
-        check.warn(Code::FIELD_INVALID, name, "is empty; name a Secret, or remove the item");
+        check.warn(Code::FIELD_REDUNDANT, name, "is empty; name a Secret, or remove the item");
     }
 }
 

@@ -9,12 +9,12 @@ pub(super) fn options(options: At<WindowsSecurityContextOptions>, check: &mut Ch
     if !options.is_set() {
         return;
     }
-    check.optional_format(options.gmsa_credential_spec_name(), names::dns_subdomain);
+    check.optional_name(options.gmsa_credential_spec_name(), names::dns_subdomain);
     let credentials = options.gmsa_credential_spec();
     if let Some(text) = credentials.opt()
         && let Err(flaw) = names::not_empty(text).and_then(|()| names::max_length(text, 64 * 1024))
     {
-        check.invalid(Code::FIELD_INVALID, credentials, flaw);
+        check.invalid(Code::POD_SECURITY_CONTEXT, credentials, flaw);
     }
     check.optional_format(options.run_as_user_name(), account);
 }
@@ -59,7 +59,7 @@ pub(super) fn host_processes(spec: At<PodSpec>, check: &mut Check) {
         let own = container.security_context().windows_options().host_process();
         if let Some(of_pod) = of_pod.filter(|&of_pod| own.opt() == Some(!of_pod)) {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::POD_SECURITY_CONTEXT,
                 own,
                 format_args!("must be left out, or be {of_pod} as it is for the Pod"),
             );
@@ -74,11 +74,11 @@ pub(super) fn host_processes(spec: At<PodSpec>, check: &mut Check) {
             on_host.location(),
             isolated.location()
         );
-        check.invalid(Code::FIELD_INVALID, isolated, message).reported_at(spec);
+        check.invalid(Code::POD_SECURITY_CONTEXT, isolated, message).reported_at(spec);
     }
     if !spec.host_network().get() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::POD_SECURITY_CONTEXT,
             spec.host_network(),
             "must be true in a Pod of host processes",
         );
@@ -86,7 +86,7 @@ pub(super) fn host_processes(spec: At<PodSpec>, check: &mut Check) {
     if !check.cluster.allow_privileged {
         check
             .forbidden(
-                Code::FIELD_INVALID,
+                Code::POD_SECURITY_CONTEXT,
                 on_host,
                 "this cluster allows no privileged containers, and so no host processes",
             )

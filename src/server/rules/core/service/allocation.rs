@@ -52,11 +52,9 @@ fn addresses(spec: Spec, old: Option<Spec>, check: &mut Check) {
                 "{} cannot be allocated: the service range {range} gives {first} to {last}",
                 quoted(field.get())
             );
-            check.invalid(Code::FIELD_INVALID, field, message).reported_at(if is_plural {
-                *spec.cluster_ips()
-            } else {
-                *field
-            });
+            check
+                .invalid(Code::SERVICE_CANNOT_ALLOCATE, field, message)
+                .reported_at(if is_plural { *spec.cluster_ips() } else { *field });
             return;
         }
     }
@@ -119,7 +117,7 @@ impl<'a> Pool<'a> {
                 self.0.earlier(held.node_port().get(), held.node_port());
             }
             if let Err(problem) = self.take(port, check) {
-                check.refuse(Code::FIELD_INVALID, port, Reason::InternalError, problem);
+                check.refuse(Code::SERVICE_CANNOT_ALLOCATE, port, Reason::InternalError, problem);
             }
         }
     }
@@ -144,7 +142,7 @@ impl<'a> Pool<'a> {
             if (served.insert(number) || node_port.get() != common.get())
                 && let Err(problem) = self.take(node_port, check)
             {
-                check.invalid(Code::FIELD_INVALID, node_port, problem);
+                check.invalid(Code::SERVICE_CANNOT_ALLOCATE, node_port, problem);
                 return;
             }
         }
@@ -161,12 +159,12 @@ impl<'a> Pool<'a> {
             if held.insert(node_port.get())
                 && let Err(problem) = self.take(node_port, check)
             {
-                check.invalid(Code::FIELD_INVALID, node_port, problem);
+                check.invalid(Code::SERVICE_CANNOT_ALLOCATE, node_port, problem);
                 return;
             }
             if let Some(first) = uses.earlier((node_port.get(), port.protocol().get()), node_port) {
                 check.refuse(
-                    Code::FIELD_INVALID,
+                    Code::PORT_CONFLICT,
                     node_port,
                     Reason::InternalError,
                     format_args!("{} is already used by {}", node_port.get(), first.location()),

@@ -50,7 +50,7 @@ fn follow_cluster_ip(spec: Spec, old: Spec, check: &mut Check) {
     } else if spec.cluster_ips().same_as(old.cluster_ips()) {
         if !spec.cluster_ip().is_set() {
             check.discard(
-                Code::FIELD_INVALID,
+                Code::FIELD_IGNORED,
                 spec.cluster_ips(),
                 "is dropped together with clusterIP",
             );
@@ -117,7 +117,7 @@ pub(super) fn drop_what_the_type_lost(spec: Spec, old: Spec, check: &mut Check) 
         if fields.iter().all(|(new, old)| new.same_as(*old)) {
             for (field, _) in fields {
                 check.discard(
-                    Code::FIELD_INVALID,
+                    Code::FIELD_IGNORED,
                     *field,
                     "is dropped, because the changed Service has no use for it",
                 );

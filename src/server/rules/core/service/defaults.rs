@@ -45,7 +45,7 @@ fn session_affinity(spec: Spec, check: &mut Check) {
     let config = spec.session_affinity_config();
     match spec.session_affinity().get() {
         "None" => check.discard(
-            Code::FIELD_INVALID,
+            Code::FIELD_IGNORED,
             config,
             "is dropped, because sessionAffinity is not ClientIP",
         ),

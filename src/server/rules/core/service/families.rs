@@ -126,7 +126,7 @@ fn single_stack_has_one_family(spec: Spec, check: &mut Check) {
     for list in [spec.cluster_ips(), spec.ip_families()] {
         if policy == SINGLE_STACK && list.len() == 2 {
             let name = list.entry_key();
-            check.invalid(Code::FIELD_INVALID, policy, format_args!("must be {PREFER_DUAL_STACK} or {REQUIRE_DUAL_STACK}, since {name} has two entries"));
+            check.invalid(Code::SERVICE_IP_FAMILY, policy, format_args!("must be {PREFER_DUAL_STACK} or {REQUIRE_DUAL_STACK}, since {name} has two entries"));
         }
     }
 }
@@ -142,7 +142,7 @@ fn families_from_addresses(spec: Spec, check: &mut Check) {
             None => spec.ip_families().push().set(family.name()),
             Some(problem) => {
                 check.invalid(
-                    Code::FIELD_INVALID,
+                    Code::SERVICE_IP_FAMILY,
                     address,
                     format_args!(
                         "{} is an {} address, but {problem}",
@@ -177,7 +177,7 @@ fn cluster_has_families(spec: Spec, check: &mut Check) {
         .filter(|_| policy == REQUIRE_DUAL_STACK)
     {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SERVICE_IP_FAMILY,
             policy,
             format_args!(
                 "needs a dual-stack cluster, but {problem}; {PREFER_DUAL_STACK} works on both"
@@ -187,7 +187,7 @@ fn cluster_has_families(spec: Spec, check: &mut Check) {
     for family in spec.ip_families() {
         if let Some(problem) = lacking(family.get(), check) {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::SERVICE_IP_FAMILY,
                 family,
                 format_args!("{} is not available: {problem}", family.get()),
             );

@@ -95,14 +95,14 @@ pub(super) fn default(spec: Spec, old: Option<Spec>, check: &Check) {
 pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
     let address = spec.cluster_ip();
     if !spec.is_headless() {
-        check.optional_format(address, ip::lenient_address);
+        check.optional_format(address, ip::lenient_address).coded(Code::ADDRESS_INVALID);
     }
     let keeps_address = |old: &Spec| {
         old.cluster_ip().is_set() && !old.is_external_name() && !spec.is_external_name()
     };
     let bound = old.filter(keeps_address);
     if bound.is_some_and(|old| !address.same_as(old.cluster_ip())) {
-        check.invalid(Code::FIELD_INVALID, address, CANNOT_CHANGE);
+        check.invalid(Code::FIELD_IMMUTABLE, address, CANNOT_CHANGE);
     }
     if check.release_in(HOLDS_FAMILY_AGAINST_CLUSTER) {
         return family_fits(
@@ -119,7 +119,7 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
     check.optional_one_of(spec.ip_family(), &["IPv4", "IPv6"]);
     let stored = old.filter(|_| !spec.is_external_name()).map(|old| old.ip_family());
     if stored.is_some_and(|stored| stored.is_set() && !stored.same_as(spec.ip_family())) {
-        check.invalid(Code::FIELD_INVALID, spec.ip_family(), CANNOT_CHANGE);
+        check.invalid(Code::FIELD_IMMUTABLE, spec.ip_family(), CANNOT_CHANGE);
     }
 }
 
@@ -138,7 +138,7 @@ fn family_fits(
         (Some(_), false) => {
             let reason = if old.is_some() { Reason::Invalid } else { Reason::Forbidden };
             check.refuse(
-                Code::FIELD_INVALID,
+                Code::FIELD_NEEDS_GATE,
                 field,
                 reason,
                 "is immutable, and cannot be set, while the feature gate IPv6DualStack is off",
@@ -152,7 +152,7 @@ fn family_fits(
     };
     if stored.is_some() && !spec.is_external_name() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             field,
             "is immutable; keep it, or delete the Service and create it again",
         );
@@ -161,7 +161,7 @@ fn family_fits(
     if allowed.iter().all(|known| known.name() != family) {
         let choices = listed(allowed.iter().map(|known| known.name()), "and");
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SERVICE_IP_FAMILY,
             field,
             format_args!(
                 "{} is not among the cluster's families: it has {choices}",
@@ -172,7 +172,7 @@ fn family_fits(
         IpFamily::of(spec.cluster_ip().get()).filter(|actual| actual.name() != family)
     {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SERVICE_IP_FAMILY,
             field,
             format_args!("does not fit clusterIP, which is an {} address", actual.name()),
         );

@@ -17,7 +17,7 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
     let mut seen = Seen::default();
     for family in spec.ip_families() {
         check.one_of(family, &["IPv4", "IPv6"]);
-        check.unique(family, &mut seen);
+        check.unique(family, &mut seen).coded(Code::SERVICE_IP_FAMILY);
     }
     check.optional_one_of(
         spec.ip_family_policy(),
@@ -27,7 +27,7 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
     let are_addresses = check.group(|check| each_is_an_address(list, old, check)).passed();
     if list.len() > 2 {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SERVICE_IP_FAMILY,
             list,
             format_args!("has {} addresses; the limit is one IPv4 and one IPv6", list.len()),
         );
@@ -42,12 +42,12 @@ fn singular_leads_plural(spec: Spec, check: &mut Check) {
     match (singular.opt(), list.first()) {
         (Some(_), None) => check.missing(list, "must start with the value of clusterIP"),
         (Some(address), Some(first)) if first != address => check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             list,
             format_args!("must start with the value of clusterIP, {}", quoted(address)),
         ),
         (None, Some(first)) => check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             list,
             format_args!("needs clusterIP as well; set that to {}", quoted(first.get())),
         ),
@@ -62,7 +62,7 @@ fn each_is_an_address(list: At<List<Str>>, old: Option<Spec>, check: &mut Check)
             addresses::address(address, &stored, check);
         } else if list.len() > 1 {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 list,
                 "\"None\" makes the Service headless, so it cannot have an address too",
             );
@@ -75,7 +75,7 @@ fn addresses_fit_families(spec: Spec, check: &mut Check) {
     let has = |family| list.values().any(|address| IpFamily::of(address) == Some(family));
     if list.len() > 1 && !(has(IpFamily::IPv4) && has(IpFamily::IPv6)) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SERVICE_IP_FAMILY,
             list,
             "has two addresses of one family; give one IPv4 and one IPv6 address",
         );
@@ -85,7 +85,7 @@ fn addresses_fit_families(spec: Spec, check: &mut Check) {
         if matches!(wanted.get(), "IPv4" | "IPv6") && wanted != actual {
             let (value, place) = (quoted(address.get()), wanted.location());
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::SERVICE_IP_FAMILY,
                 address,
                 format_args!("{value} is an {actual} address, but {place} is {}", wanted.get()),
             );
@@ -103,7 +103,7 @@ pub(super) fn validate_update(spec: Spec, old: Option<Spec>, check: &mut Check) 
     // An old object from a manifest does not show its address, but the stored one has one.
     if old.cluster_ips().is_empty() && spec.is_headless() {
         check
-            .invalid(Code::FIELD_INVALID, spec.cluster_ip(), CANNOT_CHANGE)
+            .invalid(Code::FIELD_IMMUTABLE, spec.cluster_ip(), CANNOT_CHANGE)
             .reported_as("spec.clusterIPs[0]");
     }
     only_the_second_comes_or_goes(spec, spec.cluster_ips(), old.cluster_ips(), check);
@@ -114,7 +114,7 @@ pub(super) fn validate_update(spec: Spec, old: Option<Spec>, check: &mut Check) 
     if gains_an_address && spec.is_headless() {
         let why =
             "\"None\" makes the Service headless, so it cannot gain an address of a second family";
-        check.invalid(Code::FIELD_INVALID, spec.cluster_ips(), why);
+        check.invalid(Code::SERVICE_IP_FAMILY, spec.cluster_ips(), why);
     }
     if !old.is_headless() && (!spec.is_headless() || gains_an_address) {
         let (families, stored) = (spec.ip_families(), old.ip_families());
@@ -139,14 +139,14 @@ fn only_the_second_comes_or_goes(
     for (new, old) in new.iter().zip(old).take(compared).filter(|(new, old)| new.get() != old.get())
     {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             new,
             format_args!("is {} and {CANNOT_CHANGE}", quoted(old.get())),
         );
     }
     if new.is_empty() && !old.is_empty() {
         check
-            .invalid(Code::FIELD_INVALID, new, CANNOT_CHANGE)
+            .invalid(Code::FIELD_IMMUTABLE, new, CANNOT_CHANGE)
             .reported_as(format_args!("{}[0]", new.location()));
     }
     if new.len() == 1 && old.len() > 1 && spec.ip_family_policy() != SINGLE_STACK {
@@ -158,7 +158,7 @@ pub(super) fn must_become_single_stack(spec: Spec, shortened: At<List<Str>>, che
     let message =
         format!("must be {SINGLE_STACK} to give up the second entry of {}", shortened.entry_key());
     let is_blamed_on_policy = check.release_in(ALLOCATES_FIRST);
-    let found = check.invalid(Code::FIELD_INVALID, spec.ip_family_policy(), message);
+    let found = check.invalid(Code::SERVICE_IP_FAMILY, spec.ip_family_policy(), message);
     if !is_blamed_on_policy {
         found.reported_as("spec.clusterIPs[0]");
     }

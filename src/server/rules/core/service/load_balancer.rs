@@ -20,11 +20,13 @@ pub(super) fn validate(service: At<Service>, old: Option<At<Service>>, check: &m
         if old_spec
             .is_some_and(|old| old.is_load_balancer() && !class.same_as(old.load_balancer_class()))
         {
-            check.invalid(Code::FIELD_INVALID, class, CANNOT_CHANGE);
+            check.invalid(Code::FIELD_IMMUTABLE, class, CANNOT_CHANGE);
         }
     } else {
-        check.unset_because(class, WRONG_TYPE);
-        check.unset_because(spec.allocate_load_balancer_node_ports(), WRONG_TYPE);
+        check.unset_because(class, WRONG_TYPE).coded(Code::SERVICE_WRONG_TYPE);
+        check
+            .unset_because(spec.allocate_load_balancer_node_ports(), WRONG_TYPE)
+            .coded(Code::SERVICE_WRONG_TYPE);
     }
     if spec.load_balancer_source_ranges().is_set() {
         source_ranges(spec, old_spec, check);
@@ -45,7 +47,7 @@ fn source_ranges(spec: Spec, old: Option<Spec>, check: &mut Check) {
         .collect();
     let found = check.group(|check| {
         if !spec.is_load_balancer() {
-            check.forbidden(Code::FIELD_INVALID, ranges, WRONG_TYPE);
+            check.forbidden(Code::SERVICE_WRONG_TYPE, ranges, WRONG_TYPE);
         }
         for range in ranges {
             addresses::cidr(range, range.get().trim(), &stored, check);
@@ -61,7 +63,7 @@ fn source_ranges(spec: Spec, old: Option<Spec>, check: &mut Check) {
 fn source_ranges_annotation(service: At<Service>, old: Option<At<Service>>, check: &mut Check) {
     let Some(annotation) = service.metadata().annotations().find(SOURCE_RANGES) else { return };
     if !service.spec().is_load_balancer() {
-        check.forbidden(Code::FIELD_INVALID, annotation, WRONG_TYPE);
+        check.forbidden(Code::SERVICE_WRONG_TYPE, annotation, WRONG_TYPE);
     }
     let stored = old.and_then(|old| old.metadata().annotations().find(SOURCE_RANGES));
     if !annotation.get().trim().is_empty() && stored.is_none_or(|stored| stored != annotation.get())
@@ -80,7 +82,7 @@ pub(super) fn status(service: At<Service>, old: At<Service>, check: &mut Check) 
     let needs_the_type =
         check.release_in(NEEDS_THE_TYPE) && !check.enabled(Gate::AllowServiceLBStatusOnNonLB);
     if needs_the_type && !service.spec().is_load_balancer() {
-        check.unset_because(points, WRONG_TYPE);
+        check.unset_because(points, WRONG_TYPE).coded(Code::SERVICE_WRONG_TYPE);
         return;
     }
     let stored: Stored =
@@ -105,10 +107,10 @@ fn ingress_point(point: At<LoadBalancerIngress>, stored: &Stored, check: &mut Ch
     } else {
         check.unset_because(point.ip_mode(), "can only be set together with ip");
     }
-    check.optional_format(point.hostname(), names::dns_subdomain);
+    check.optional_name(point.hostname(), names::dns_subdomain);
     if ip::parse_address(point.hostname().get()).is_some() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_MALFORMED,
             point.hostname(),
             "is an IP address; put it in ip instead",
         );

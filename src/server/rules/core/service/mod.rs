@@ -112,7 +112,7 @@ fn metadata(metadata: At<ObjectMeta>, is_update: bool, check: &mut Check) {
         && check.release_in(HAS_TOPOLOGY_MODE)
     {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::ANNOTATION_INVALID,
             mode,
             format_args!("contradicts the older annotation {TOPOLOGY_HINTS}; remove that one"),
         );

@@ -18,8 +18,8 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
     let mut names = Seen::default();
     for port in ports {
         if port.name().is_set() {
-            check.format(port.name(), names::dns_label);
-            check.unique(port.name(), &mut names);
+            check.name(port.name(), names::dns_label);
+            check.unique(port.name(), &mut names).coded(Code::PORT_CONFLICT);
         } else if ports.len() > 1 {
             check.missing(port.name(), "each port needs a name when there are several");
         }
@@ -27,10 +27,12 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
         check.one_of(port.protocol(), PROTOCOLS);
         target_port(port, check);
         if spec.type_() == "ClusterIP" {
-            check.unset_because(
-                port.node_port(),
-                "needs the type NodePort or LoadBalancer, and this Service is a ClusterIP",
-            );
+            check
+                .unset_because(
+                    port.node_port(),
+                    "needs the type NodePort or LoadBalancer, and this Service is a ClusterIP",
+                )
+                .coded(Code::SERVICE_WRONG_TYPE);
         }
     }
     app_protocols(spec, old, check);
@@ -43,7 +45,7 @@ fn target_port(port: At<ServicePort>, check: &mut Check) {
         check.port_number_or_name(port.target_port());
     } else {
         check
-            .invalid(Code::FIELD_INVALID, port.port(), "defaults to the port, which is not valid")
+            .invalid(Code::PORT_INVALID, port.port(), "defaults to the port, which is not valid")
             .reported_at(port.target_port());
     }
 }
@@ -54,10 +56,12 @@ fn app_protocols(spec: Spec, old: Option<Spec>, check: &mut Check) {
         if in_use || check.enabled(Gate::ServiceAppProtocol) {
             check.optional_format(port.app_protocol(), names::qualified_name);
         } else {
-            check.unset_because(
-                port.app_protocol(),
-                "needs the feature gate ServiceAppProtocol, which is off",
-            );
+            check
+                .unset_because(
+                    port.app_protocol(),
+                    "needs the feature gate ServiceAppProtocol, which is off",
+                )
+                .coded(Code::FIELD_NEEDS_GATE);
         }
     }
 }
@@ -68,10 +72,12 @@ fn sctp_needs_its_gate(spec: Spec, old: Option<Spec>, check: &mut Check) {
         && !old.is_some_and(|old| old.ports().iter().any(|port| is_sctp(&port)))
     {
         for port in spec.ports().iter().filter(is_sctp) {
-            check.unsupported(
-                port.protocol(),
-                "SCTP needs the feature gate SCTPSupport, which is off",
-            );
+            check
+                .unsupported(
+                    port.protocol(),
+                    "SCTP needs the feature gate SCTPSupport, which is off",
+                )
+                .coded(Code::FIELD_NEEDS_GATE);
         }
     }
 }
@@ -90,18 +96,20 @@ fn repeated_numbers(spec: Spec, is_create: bool, check: &mut Check) {
                 quoted(protocol),
                 first.location()
             );
-            check.duplicate(port, &message);
+            check.duplicate(port, &message).coded(Code::PORT_CONFLICT);
             if shares_node_ports && !node_port.is_set() {
-                check.duplicate(node_port, &message);
+                check.duplicate(node_port, &message).coded(Code::PORT_CONFLICT);
             }
         }
         if let Some(first) =
             node_port.opt().and_then(|number| node_ports.earlier((number, protocol), node_port))
         {
-            check.duplicate(
-                node_port,
-                format_args!("{} is already used by {}", node_port.get(), first.location()),
-            );
+            check
+                .duplicate(
+                    node_port,
+                    format_args!("{} is already used by {}", node_port.get(), first.location()),
+                )
+                .coded(Code::PORT_CONFLICT);
         }
     }
 }
@@ -115,7 +123,7 @@ pub(super) fn on_load_balancer(spec: Spec, old: Option<Spec>, check: &mut Check)
         if port.port() == KUBELET_PORT && check.release_in(KUBELET_PORT_IS_RESERVED) {
             check
                 .invalid(
-                    Code::FIELD_INVALID,
+                    Code::PORT_INVALID,
                     port.port(),
                     "a load balancer cannot expose 10250, the kubelet's port, before 1.33",
                 )
@@ -138,6 +146,6 @@ pub(super) fn on_load_balancer(spec: Spec, old: Option<Spec>, check: &mut Check)
         && (is_strict || !old.is_some_and(is_mixed))
     {
         let message = "a load balancer's ports must share one protocol without the feature gate MixedProtocolLBService; use one Service for each";
-        check.invalid(Code::FIELD_INVALID, spec.ports(), message);
+        check.invalid(Code::FIELD_NEEDS_GATE, spec.ports(), message);
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
     } else if spec.has_node_ports() && spec.is_headless() {
         let address = spec.cluster_ips().first().unwrap_or(spec.cluster_ip());
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SERVICE_WRONG_TYPE,
             address,
             format_args!(
                 "\"None\" makes a Service headless, which a {} cannot be",
@@ -42,18 +42,22 @@ fn external_name(spec: Spec, check: &mut Check) {
         let written = if address.is_written() { address } else { *spec.cluster_ip() };
         check
             .forbidden(
-                Code::FIELD_INVALID,
+                Code::SERVICE_WRONG_TYPE,
                 written,
                 "an ExternalName has no address; remove clusterIP and clusterIPs",
             )
             .reported_at(address);
     }
     for field in [*spec.ip_families(), *spec.ip_family_policy()] {
-        check.unset_because(field, "an ExternalName has no address, and so no IP family");
+        check
+            .unset_because(field, "an ExternalName has no address, and so no IP family")
+            .coded(Code::SERVICE_WRONG_TYPE);
     }
     let name = spec.external_name();
     match name.get().strip_suffix('.').unwrap_or(name.get()) {
-        "" => check.missing(name, "an ExternalName needs the host name that it stands for"),
+        "" => check
+            .missing(name, "an ExternalName needs the host name that it stands for")
+            .coded(Code::SERVICE_WRONG_TYPE),
         host => check.text_format(*name, host, names::dns_subdomain),
     };
 }
@@ -62,7 +66,7 @@ fn external_ips(spec: Spec, old: Option<Spec>, check: &mut Check) {
     let stored: Stored = old.into_iter().flat_map(|old| old.external_ips().values()).collect();
     for address in spec.external_ips() {
         if addresses::address(address, &stored, check).passed() {
-            check.format(address, ip::reachable_address);
+            check.format(address, ip::reachable_address).coded(Code::ADDRESS_INVALID);
         }
     }
 }
@@ -89,10 +93,10 @@ pub(super) fn external_traffic_after_allocation(spec: Spec, old: Option<Spec>, c
     const UNUSED: &str = "is dropped, because the changed Service has no use for it";
     health_check_port_stays(spec, old, Reason::Invalid, check);
     if old.is_some_and(Spec::needs_health_check) && !spec.needs_health_check() {
-        check.discard(Code::FIELD_INVALID, spec.health_check_node_port(), UNUSED);
+        check.discard(Code::FIELD_IGNORED, spec.health_check_node_port(), UNUSED);
     }
     if old.is_some_and(Spec::has_node_ports) && !spec.has_node_ports() {
-        check.discard(Code::FIELD_INVALID, spec.external_traffic_policy(), UNUSED);
+        check.discard(Code::FIELD_IGNORED, spec.external_traffic_policy(), UNUSED);
     }
     external_fields_have_a_use(spec, check);
 }
@@ -100,11 +104,11 @@ pub(super) fn external_traffic_after_allocation(spec: Spec, old: Option<Spec>, c
 fn external_fields_have_a_use(spec: Spec, check: &mut Check) {
     let (policy, port) = (spec.external_traffic_policy(), spec.health_check_node_port());
     if policy.is_set() && !spec.takes_external_traffic(check) {
-        check.invalid(Code::FIELD_INVALID, policy, "is only for a Service that is reached from outside the cluster, such as a NodePort or LoadBalancer");
+        check.invalid(Code::SERVICE_WRONG_TYPE, policy, "is only for a Service that is reached from outside the cluster, such as a NodePort or LoadBalancer");
     }
     if port.is_set() && !spec.needs_health_check() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SERVICE_WRONG_TYPE,
             port,
             "is only for a LoadBalancer whose externalTrafficPolicy is Local",
         );
@@ -118,7 +122,7 @@ fn health_check_port_stays(spec: Spec, old: Option<Spec>, reason: Reason, check:
         .and_then(|old| old.health_check_node_port().opt());
     if let Some(stored) = stored.filter(|stored| spec.needs_health_check() && port != *stored) {
         check.refuse(
-            Code::FIELD_INVALID,
+            Code::FIELD_IMMUTABLE,
             port,
             reason,
             format_args!("is {stored} and {CANNOT_CHANGE}"),
@@ -133,7 +137,7 @@ fn internal_traffic(spec: Spec, check: &mut Check) {
         check.optional_one_of(distribution, &["PreferClose", "PreferSameZone", "PreferSameNode"]);
     } else if matches!(distribution.get(), "PreferSameZone" | "PreferSameNode") {
         let value = distribution.get();
-        check.unsupported(distribution, format_args!("{value} needs the feature gate PreferSameTrafficDistribution; without it, use PreferClose"));
+        check.unsupported(distribution, format_args!("{value} needs the feature gate PreferSameTrafficDistribution; without it, use PreferClose")).coded(Code::FIELD_NEEDS_GATE);
     } else {
         check.optional_one_of(distribution, &["PreferClose"]);
     }

@@ -16,7 +16,7 @@ pub(super) fn warn(service: At<Service>, check: &mut Check) {
     let spec = service.spec();
     if !defaults::has_internal_traffic(spec, check) {
         check.discard(
-            Code::FIELD_INVALID,
+            Code::FIELD_IGNORED,
             spec.internal_traffic_policy(),
             "is dropped, because an ExternalName carries no traffic",
         );
@@ -27,7 +27,7 @@ pub(super) fn warn(service: At<Service>, check: &mut Check) {
     if let Some(hints) = service.metadata().annotations().find(TOPOLOGY_HINTS) {
         check
             .warn(
-                Code::FIELD_INVALID,
+                Code::DEPRECATED_ANNOTATION,
                 hints,
                 format_args!("is deprecated; use the annotation {TOPOLOGY_MODE}"),
             )
@@ -45,7 +45,7 @@ pub(super) fn warn(service: At<Service>, check: &mut Check) {
     if spec.traffic_distribution() == "PreferClose" && check.release_in(PREFER_CLOSE_IS_DEPRECATED)
     {
         check.warn(
-            Code::FIELD_INVALID,
+            Code::DEPRECATED_FIELD,
             spec.traffic_distribution(),
             "PreferClose is deprecated; PreferSameZone means the same",
         );
@@ -54,7 +54,7 @@ pub(super) fn warn(service: At<Service>, check: &mut Check) {
         spec.external_ips().is_set() && !spec.is_headless() && !spec.is_external_name();
     if uses_external_ips && check.release_in(EXTERNAL_IPS_ARE_DEPRECATED) {
         check.warn(
-            Code::FIELD_INVALID,
+            Code::DEPRECATED_EXTERNAL_IPS,
             spec.external_ips(),
             "is deprecated, and some clusters do not implement it; use a LoadBalancer",
         );
@@ -69,14 +69,14 @@ fn ignored_fields(spec: Spec, check: &mut Check) {
             .chain(affinity)
             .filter(|field| field.is_set())
         {
-            check.warn(Code::FIELD_INVALID, field, "has no effect on a headless Service");
+            check.warn(Code::FIELD_IGNORED, field, "has no effect on a headless Service");
         }
     }
     let ignored =
         if spec.is_external_name() { *spec.external_ips() } else { *spec.external_name() };
     if ignored.is_set() && check.release_in(WARNS_OF_IGNORED_BY_TYPE) {
         check.warn(
-            Code::FIELD_INVALID,
+            Code::FIELD_IGNORED,
             ignored,
             format_args!("has no effect on a Service of the type {}", spec.type_().get()),
         );

@@ -14,7 +14,7 @@ pub(super) fn validate(device: At<Device>, check: &mut Check) {
     let count = attributes.len() + device.capacity().len();
     if count > 32 {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_TOO_LARGE,
             device,
             format_args!("has {count} attributes and capacities; the limit is 32"),
         );
@@ -23,7 +23,7 @@ pub(super) fn validate(device: At<Device>, check: &mut Check) {
     let values: usize = attributes.iter().map(values_of).sum();
     if values > 48 && check.release_in(LIMITS_VALUES) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_TOO_LARGE,
             device,
             format_args!("has {values} values in its attributes; the limit is 48"),
         );

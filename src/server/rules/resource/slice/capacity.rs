@@ -20,13 +20,13 @@ fn policy(capacity: At<DeviceCapacity>, shared: bool, check: &mut Check) {
     let (has_values, has_range) = (policy.valid_values().is_set(), policy.valid_range().is_set());
     if !shared {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             policy,
             "needs allowMultipleAllocations: true on the device",
         );
     } else if has_values && has_range {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             policy,
             "has both validValues and validRange; keep one",
         );
@@ -47,7 +47,11 @@ fn ordered(at: At<Quantity>, lower: At<Quantity>, upper: At<Quantity>, check: &m
             "value" => format!("the capacity {}", quoted(amount.text())),
             name => format!("{name} {}", quoted(amount.text())),
         });
-        check.invalid(Code::FIELD_INVALID, at, format_args!("{own} cannot be more than {limit}"));
+        check.invalid(
+            Code::FIELD_OUT_OF_RANGE,
+            at,
+            format_args!("{own} cannot be more than {limit}"),
+        );
     }
 }
 
@@ -72,7 +76,7 @@ fn values(policy: At<CapacityRequestPolicy>, total: At<Quantity>, check: &mut Ch
     }
     if !has_default {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_CONFLICT,
             values,
             format_args!("must include the default, {}", quoted(policy.default().text())),
         );
@@ -99,7 +103,7 @@ fn range(
     let Some(step) = range.step().if_set() else { return };
     if min.get() + step.get() > total.get() {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_OUT_OF_RANGE,
             step,
             format_args!("min and one step exceed the capacity, {}", quoted(total.text())),
         );
@@ -109,7 +113,7 @@ fn range(
         match above.checked_rem(counted_units(step.text())) {
             Some(0) => continue,
             Some(_) => check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_OUT_OF_RANGE,
                 step,
                 format_args!(
                     "{} {} must be min plus a whole number of steps",
@@ -117,7 +121,7 @@ fn range(
                     quoted(value.text())
                 ),
             ),
-            None => check.invalid(Code::FIELD_INVALID, step, "cannot be 0; leave it out"),
+            None => check.invalid(Code::FIELD_OUT_OF_RANGE, step, "cannot be 0; leave it out"),
         };
     }
 }

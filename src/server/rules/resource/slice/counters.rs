@@ -34,7 +34,7 @@ pub(super) fn of_slice(slice: At<ResourceSlice>, check: &mut Check) {
     let (spec, sets) = (slice.spec(), slice.spec().shared_counters());
     let mut names = Seen::default();
     for set in limits::items(sets, limit(8, check), check) {
-        check.required_format(set.name(), names::dns_label);
+        check.required_name(set.name(), names::dns_label);
         limits::unique_item(set.name(), &mut names, check);
         counters(set.counters(), check);
     }
@@ -48,7 +48,7 @@ pub(super) fn of_slice(slice: At<ResourceSlice>, check: &mut Check) {
     } else if has_sets && spec.devices().is_present() {
         let message =
             "has both sharedCounters and devices; put the counters in a slice of their own";
-        check.invalid(Code::FIELD_INVALID, sets, message).reported_at(spec);
+        check.invalid(Code::FIELD_CONFLICT, sets, message).reported_at(spec);
     }
 }
 
@@ -59,7 +59,7 @@ pub(super) fn of_device(device: At<Device>, shared: &Shared, check: &mut Check) 
         limits::unique_item(set, &mut names, check);
         counters(consumption.counters(), check);
         if check.release_in(IN_OWN_SLICES) {
-            check.required_format(set, names::dns_label);
+            check.required_name(set, names::dns_label);
         } else {
             check.required(set);
             defined(consumption, shared, check);
@@ -87,7 +87,7 @@ fn consumed(device: At<Device>) -> usize {
 fn total(at: Cursor, count: usize, limit: usize, check: &mut Check) {
     if count > limit {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_TOO_LARGE,
             at,
             format_args!("has {count} counters in all; the limit is {limit}"),
         );

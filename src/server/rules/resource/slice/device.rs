@@ -48,7 +48,7 @@ fn binding_conditions(device: At<Device>, check: &mut Check) {
     let successes: BTreeSet<_> = successes.values().collect();
     for both in failures.iter().filter(|condition| successes.contains(condition.get())) {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::FIELD_DUPLICATE,
             both,
             format_args!("{} is also in bindingConditions", quoted(both.get())),
         );
@@ -74,7 +74,7 @@ fn node_resources(device: At<Device>, check: &mut Check) {
         }
         match key.opt() {
             Some("") => check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_REQUIRED,
                 key,
                 "is empty; name one of the device's capacities",
             ),

@@ -84,7 +84,7 @@ impl Kind for ResourceSlice {
         let driver = slice.spec().driver();
         if check.release_in(WARNS_OF_UPPERCASE) && driver.get().contains(char::is_uppercase) {
             check.warn(
-                Code::FIELD_INVALID,
+                Code::DEVICE_DRIVER_NOT_LOWERCASE,
                 driver,
                 format_args!("{} should be all lowercase", quoted(driver.get())),
             );
@@ -109,7 +109,7 @@ fn devices(slice: At<ResourceSlice>, old: Option<At<ResourceSlice>>, check: &mut
     let (shared, mut names) = (counters::Shared::of(slice.spec()), Seen::default());
     let as_v1 = check.release_in(VALIDATES_AS_V1);
     for (device, body) in described(slice) {
-        check.format(device.name(), names::dns_label);
+        check.name(device.name(), names::dns_label);
         limits::unique_item(device.name(), &mut names, check);
         if !as_v1 {
             check.required(body);

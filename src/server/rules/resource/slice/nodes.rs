@@ -18,7 +18,7 @@ pub(super) fn of_slice(spec: At<ResourceSliceSpec>, check: &mut Check) {
     let terms = spec.node_selector().node_selector_terms();
     if spec.node_selector().is_set() && terms.len() != 1 {
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::SELECTOR_INVALID,
             terms,
             format_args!("must have exactly one term, not {}", terms.len()),
         );
@@ -32,14 +32,14 @@ pub(super) fn of_device(device: At<Device>, spec: At<ResourceSliceSpec>, check: 
         exactly_one(*device, &chosen, "nodeName, nodeSelector or allNodes", check);
     } else if let Some(field) = fields.into_iter().find(|field| field.is_set()) {
         let message = format_args!("{} needs spec.perDeviceNodeSelection: true", field.entry_key());
-        check.invalid(Code::FIELD_INVALID, field, message).reported_at(device);
+        check.invalid(Code::FIELD_CONFLICT, field, message).reported_at(device);
     }
 }
 
 /// Validates the three ways to name nodes, and returns those that are in use.
 fn choices<'a>(holder: At<'a, Device>, check: &mut Check) -> Vec<Cursor<'a>> {
     let (name, selector) = (holder.node_name(), holder.node_selector().if_set());
-    check.optional_format(name, names::dns_subdomain);
+    check.optional_name(name, names::dns_subdomain);
     if let Some(selector) = selector {
         node_selector::validate(selector, check.release_in(ANY_NODE_LABEL_VALUE), check);
     }
@@ -52,7 +52,7 @@ fn choices<'a>(holder: At<'a, Device>, check: &mut Check) -> Vec<Cursor<'a>> {
 
 fn switch<'a>(switch: At<'a, Bool>, check: &mut Check) -> Option<Cursor<'a>> {
     if switch.opt() == Some(false) {
-        check.invalid(Code::FIELD_INVALID, switch, "cannot be false; leave it out");
+        check.invalid(Code::FIELD_UNSUPPORTED_VALUE, switch, "cannot be false; leave it out");
     }
     switch.get().then_some(*switch)
 }

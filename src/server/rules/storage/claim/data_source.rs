@@ -68,7 +68,7 @@ fn drop_other_kinds(spec: Spec, check: &mut Check) {
     }
     if check.release_in(HAS_DATA_SOURCE_REF) {
         check.discard(
-            Code::FIELD_INVALID,
+            Code::FIELD_IGNORED,
             source,
             "is dropped, because it names neither a PersistentVolumeClaim nor a VolumeSnapshot of \
              snapshot.storage.k8s.io; use dataSourceRef for other kinds",
@@ -106,7 +106,7 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
         target(given, checks_group, check);
     }
     if reference.namespace() != "" {
-        check.format(reference.namespace(), names::dns_label);
+        check.name(reference.namespace(), names::dns_label);
         check
             .unset_because(source, "dataSource cannot be set when dataSourceRef has a namespace")
             .with_reason(Reason::Invalid)
@@ -116,7 +116,7 @@ pub(super) fn validate(spec: Spec, old: Option<Spec>, check: &mut Check) {
         if let Some((part, _)) = parts.find(|(one, other)| one.opt() != other.opt()) {
             let name = part.entry_key();
             let message = format_args!("dataSource and dataSourceRef differ in {name}; keep one");
-            check.invalid(Code::FIELD_INVALID, part, message).reported_at(spec);
+            check.invalid(Code::FIELD_CONFLICT, part, message).reported_at(spec);
         }
     }
 }
@@ -128,8 +128,8 @@ fn target(source: At<TypedObjectReference>, checks_group: bool, check: &mut Chec
         let kind = quoted(source.kind().get());
         let message =
             format_args!("the kind {kind} needs an apiGroup; only PersistentVolumeClaim has none");
-        check.invalid(Code::FIELD_INVALID, source, message);
+        check.invalid(Code::VOLUME_INVALID_SOURCE, source, message);
     } else if source.api_group() != "" && checks_group {
-        check.format(source.api_group(), names::dns_subdomain);
+        check.name(source.api_group(), names::dns_subdomain);
     }
 }

@@ -61,7 +61,7 @@ fn requested_size(spec: At<PersistentVolumeClaimSpec>, check: &mut Check) {
 /// An empty name asks for no class.
 fn class_name(name: At<Str>, check: &mut Check) {
     if !name.get().is_empty() {
-        check.format(name, names::dns_subdomain);
+        check.name(name, names::dns_subdomain);
     }
 }
 

@@ -29,7 +29,7 @@ impl Kind for PersistentVolumeClaim {
     fn prepare(claim: At<Self>, old: Option<At<Self>>, check: &mut Check) {
         let claims = claim.spec().resources().cast::<api::core_v1::ResourceRequirements>().claims();
         check.discard(
-            Code::FIELD_INVALID,
+            Code::FIELD_IGNORED,
             claims,
             "is dropped, because only a container can use resource claims",
         );

@@ -22,7 +22,7 @@ pub(super) fn validate(claim: Claim, old: Claim, check: &mut Check) {
         );
         check
             .forbidden(
-                Code::FIELD_INVALID,
+                Code::FIELD_IMMUTABLE,
                 changed,
                 format_args!("{part} cannot be changed; {rule}"),
             )
@@ -50,7 +50,7 @@ fn storage_class(claim: Claim, old: Claim, check: &mut Check) -> bool {
     if annotation.get() != stored.unwrap_or_default() {
         check
             .invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_IMMUTABLE,
                 annotation,
                 "cannot be changed; a claim keeps its storage class",
             )
@@ -117,7 +117,7 @@ fn shrinking(size: At<Quantity>, old: Claim, check: &mut Check) {
         ),
     };
     check
-        .forbidden(Code::FIELD_INVALID, size, message)
+        .forbidden(Code::VOLUME_SHRUNK, size, message)
         .reported_under(old.spec().resources().requests(), "storage");
 }
 

@@ -24,7 +24,7 @@ pub(super) fn mode(mode: At<Int>, check: &mut Check) {
             _ => String::new(),
         };
         check.invalid(
-            Code::FIELD_INVALID,
+            Code::VOLUME_FILE_MODE,
             mode,
             format_args!("must be from 0 to 511 (octal 0777), not {value}{hint}"),
         );
@@ -68,14 +68,14 @@ fn pod_field(file: At<DownwardAPIVolumeFile>, check: &mut Check) {
             && !check.enabled(Gate::PodHostIPs)
         {
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::FIELD_NEEDS_GATE,
                 field,
                 "status.hostIPs needs the feature gate PodHostIPs",
             );
         }
         if resource.is_set() {
             check.invalid(
-                Code::FIELD_INVALID,
+                Code::FIELD_CONFLICT,
                 file,
                 "has both fieldRef and resourceFieldRef; keep one",
             );

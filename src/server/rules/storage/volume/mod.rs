@@ -130,7 +130,7 @@ pub(crate) fn validate(volume: At<Volume>, context: &Context, check: &mut Check)
     if let Some(iscsi) = volume.iscsi().if_set()
         && let Err(flaw) = iscsi::interface_name(iscsi, volume.name().get())
     {
-        check.invalid(Code::FIELD_INVALID, volume.name(), flaw);
+        check.invalid(Code::NAME_BREAKS_DERIVED, volume.name(), flaw);
     }
 }
 
@@ -151,7 +151,7 @@ fn empty_dir(empty_dir: At<EmptyDirVolumeSource>, check: &mut Check) {
     let limit = empty_dir.size_limit();
     if limit.get().is_negative() {
         check.forbidden(
-            Code::FIELD_INVALID,
+            Code::FIELD_OUT_OF_RANGE,
             limit,
             format_args!("must be 0 or more, not {}", quoted(limit.text())),
         );
@@ -174,7 +174,7 @@ fn ephemeral(volume: At<Volume>, context: &Context, check: &mut Check) {
         && let Err(flaw) = parts::claim_name(pod, name)
     {
         let message = format_args!("the name of its claim, \"<pod name>-<volume name>\", {flaw}");
-        check.invalid(Code::FIELD_INVALID, volume.name(), message);
+        check.invalid(Code::NAME_BREAKS_DERIVED, volume.name(), message);
     }
 }
 

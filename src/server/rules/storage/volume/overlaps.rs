@@ -37,7 +37,7 @@ pub(super) fn warn(volume: At<Volume>, check: &mut Check) {
     }
     let sources = volume.projected().sources();
     if let Some(empty) = sources.iter().find(|source| !source.children().any(Cursor::is_set)) {
-        check.warn(Code::FIELD_INVALID, empty, "is empty, and adds no file to the volume");
+        check.warn(Code::FIELD_REDUNDANT, empty, "is empty, and adds no file to the volume");
     }
     let keys = volume.config_map().items().iter().chain(volume.secret().items());
     let own = keys.chain(volume.downward_api().items().iter().map(At::cast));
@@ -111,11 +111,11 @@ fn overlap(later: File, earlier: File, check: &mut Check) {
             let message = format_args!(
                 "the server warns that {own} overlaps itself, because the next source has no items; this is harmless"
             );
-            check.warn(Code::FIELD_INVALID, later.at, message);
+            check.warn(Code::VOLUME_PATHS_OVERLAP, later.at, message);
             return;
         }
         check.warn(
-            Code::FIELD_INVALID,
+            Code::VOLUME_PATHS_OVERLAP,
             later.at,
             format_args!("{own} overlaps {other} of {place}; give each file its own path"),
         );

@@ -50,7 +50,7 @@ pub(super) fn validate(projected: At<ProjectedVolumeSource>, context: &Context, 
         if kinds.clone().count() > 1 {
             let kinds = listed(kinds, "and");
             check.forbidden(
-                Code::FIELD_INVALID,
+                Code::VOLUME_INVALID_SOURCE,
                 source,
                 format_args!("has {kinds}; give each an item of its own"),
             );
@@ -128,7 +128,11 @@ fn bundle_choice(bundle: At<ClusterTrustBundleProjection>, check: &mut Check) {
     let (name, signer, selector) = (bundle.name(), bundle.signer_name(), bundle.label_selector());
     match (name.is_set(), signer.is_set()) {
         (true, true) => {
-            check.invalid(Code::FIELD_INVALID, bundle, "has both name and signerName; keep one");
+            check.invalid(
+                Code::VOLUME_INVALID_SOURCE,
+                bundle,
+                "has both name and signerName; keep one",
+            );
         }
         (true, false) => {
             if name.get().is_empty() {
