@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
 """Derives cases from valid objects by small mistakes, with a real server's answers.
 
-usage: mutate.py create|update SETTINGS_JSON SEED TRIES BASES.yaml [--every] > cases.jsonl
+usage: mutate.py create|update SETTINGS_JSON SEED TRIES BASES.yaml [--every|--stored] > cases.jsonl
 At most a few cases per distinct answer are kept, so rare rules weigh as much as common ones.
 With --every all are kept, for score.py to look for disagreements.
+With --stored the bases and all accepted mutants are kept, with the objects that the server returned.
+Changes then pile up, and half of them are other spellings, zeros and empty lists.
 """
 
 import collections
@@ -26,6 +28,22 @@ WORDS = ["", "Bad_Value", "has space", "-edge", "a.b", "x" * 64, "y" * 254, "../
          "150%", "café", "None", "1abc", "system-x", "kubernetes.io/x"]  # fmt: skip
 NUMBERS = [-1, 0, 1, 2, 101, 512, 65536, 86401, 2**31 - 1]
 QUANTITIES = ["0", "-1", "1m", "1.5", "3", "100Gi", "1GB", "1e3", 2]
+SPELLINGS: dict[str, list[Any]] = {
+    "Quantity": ["0.5", "1.500", "1000m", "1024Mi", "1.5Gi", "0.1Ki", "1.953125Ki", "1e3", "12E2",
+                 "1e-4", "0.0001", "100u", "+1", "01", "1.", "0Gi", "2000k", "9Ei", "1000E",
+                 "1234567890123456789012", 0.25, 1000, 1e21],
+    "MicroTime": ["2026-01-01T03:00:00.120000+05:30", "0001-01-01T00:00:00.000000Z"],
+    "Time": ["2026-01-01T03:00:00.5+05:30", "0001-01-01T00:00:00Z"],
+    "IntOrString": [0, "", "0%"],
+    "int64": [0, 2**53 + 1],
+    "byte": ["", "YR==", "YW\nJj"],
+    "string": [""],
+    "integer": [0],
+    "number": [0, 2.0, 0.5, 1e21],
+    "boolean": [False],
+    "array": [[]],
+    "object": [{}],
+}  # fmt: skip
 OWNED = {"apiVersion", "kind", "status", "managedFields", "resourceVersion", "uid", "selfLink",
          "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",
          "generation"}  # fmt: skip
@@ -105,6 +123,16 @@ class Mutator:
             k: self.invent(fields[k], odd and self.rng.random() < 0.4, depth + 1) for k in chosen
         }
 
+    def respell(self, obj: Json) -> None:
+        """Writes a value that the server is likely to return in another form, or not at all."""
+        by_type = collections.defaultdict(list)
+        for holder, key, schema in self.sites(obj, self.kinds[obj["apiVersion"], obj["kind"]]):
+            words = (schema.get(word, "").rpartition(".")[2] for word in ("name", "format", "type"))
+            by_type[next((word for word in words if word in SPELLINGS), "")].append((holder, key))
+        word = self.rng.choice(sorted(by_type))
+        holder, key = self.rng.choice(by_type[word])
+        holder[key] = copy.deepcopy(self.rng.choice([*SPELLINGS.get(word, []) * 4, None]))
+
     def mutate(self, obj: Json) -> None:
         rng = self.rng
         sites = list(self.sites(obj, self.kinds[obj["apiVersion"], obj["kind"]]))
@@ -158,8 +186,9 @@ def keeps_its_address(obj: Json, origin: Json, is_update: bool) -> bool:
 
 
 class Run:
-    def __init__(self, server: ApiServer, mode: str, seed: str, every: bool) -> None:
-        self.server, self.mode, self.seed, self.every = server, mode, seed, every
+    def __init__(self, server: ApiServer, mode: str, seed: str, flags: list[str]) -> None:
+        self.server, self.mode, self.seed = server, mode, seed
+        self.every, self.stored = bool(flags), "--stored" in flags
         self.mutator = Mutator(server, random.Random(seed))
         self.seen: set[str] = set()
         self.kept: collections.Counter[Hashable] = collections.Counter()
@@ -173,8 +202,9 @@ class Run:
                 return
         elif (answer := record.create(server, {"object": base})).get("code") not in (None, 400):
             print("base refused:", base["kind"], answer, file=sys.stderr)
-        for _ in range(tries):
-            obj = self.fresh_mutant(old or base)
+        origin = old or base
+        for turn in range(tries + self.stored):
+            obj = copy.deepcopy(base) if self.stored and turn == 0 else self.fresh_mutant(origin)
             if obj is None or (old and record.dials_out(obj)):
                 continue
             request = {"operation": self.mode.upper(), "object": obj} | (
@@ -189,13 +219,16 @@ class Run:
                 record.remove(server, old)
                 old = record.store(server, old)
             self.keep(request, expect)
+            if self.stored and expect["allowed"]:
+                origin = obj if self.mutator.rng.random() < 0.8 else old or base
         if old:
             record.remove(server, old)
 
     def fresh_mutant(self, origin: Json) -> Json | None:
         obj = copy.deepcopy(origin)
         for _ in range(self.mutator.rng.choice([1, 1, 1, 1, 2])):
-            self.mutator.mutate(obj)
+            respells = self.stored and self.mutator.rng.random() < 0.5
+            (self.mutator.respell if respells else self.mutator.mutate)(obj)
         text = json.dumps(obj, sort_keys=True)
         if text in self.seen or not keeps_its_address(obj, origin, self.mode == "update"):
             return None
@@ -205,24 +238,25 @@ class Run:
     def keep(self, request: Json, expect: Json) -> None:
         if expect.get("code") not in (None, 400, 422) or "already allocated" in json.dumps(expect):
             return
+        if self.stored and not expect["allowed"]:
+            return
         kind, settings = request["object"]["kind"], self.server.settings
         mark, cap = signature(kind, expect)
         self.kept[mark] += 1
         if self.every or self.kept[mark] <= cap:
-            name = (
-                f"{self.mode}/{settings['kubernetesVersion']}/{kind}/{self.seed}-{len(self.seen)}"
-            )
+            number = self.kept.total() if self.stored else len(self.seen)
+            name = f"{self.mode}/{settings['kubernetesVersion']}/{kind}/{self.seed}-{number}"
             case = {"id": name, "settings": settings, "request": request, "expect": expect}
-            print(json.dumps(case, separators=(",", ":")))
+            print(record.as_line(case, self.stored))
 
 
 def main() -> None:
-    if len(sys.argv) < 6 or sys.argv[6:] not in ([], ["--every"]):
+    if len(sys.argv) < 6 or sys.argv[6:] not in ([], ["--every"], ["--stored"]):
         sys.exit(__doc__)
     mode, settings, seed, tries, path = sys.argv[1:6]
     bases = [base for base in yaml.safe_load_all(Path(path).read_text("utf-8")) if base]
     with Etcd() as etcd, ApiServer(etcd, json.loads(settings)) as server:
-        run = Run(server, mode, seed, every="--every" in sys.argv)
+        run = Run(server, mode, seed, sys.argv[6:])
         bases = [base for base in bases if (base["apiVersion"], base["kind"]) in run.mutator.kinds]
         weights = [len(json.dumps(base)) for base in bases]
         for base, weight in zip(bases, weights, strict=True):

@@ -5,7 +5,7 @@ usage: score.py [--measure M] [--show N] [--only REGEX] [--at-least [M=]PERCENT]
                 [--exactly KNOWN.txt] [--keep FILE] CASES... -- COMMAND...
 
 COMMAND reads one {"settings", "request"} a line and prints one report a line
-(`kubeverdict review`). docs/conformance.md defines the three measures.
+(`kubeverdict review --stored`). docs/conformance.md defines the measures.
 """
 
 from __future__ import annotations
@@ -21,8 +21,9 @@ from pathlib import Path
 
 from apiserver import Json
 from record import dropped_candidates
+from replies import differences, normalised
 
-MEASURES = ("verdict", "fields", "warnings")
+MEASURES = ("verdict", "fields", "warnings", "stored")
 LEADING_PATH = re.compile(r"^(\S+): ")
 
 
@@ -60,6 +61,12 @@ def same_warnings(expect: Json, got: Json) -> bool:
     return len(wanted) == len(given) and paths <= {warning["field"] for warning in given}
 
 
+def stored_differences(case: Json, got: Json) -> list[tuple[str, str, str]]:
+    if "stored" not in case["expect"]:
+        return []
+    return list(differences(case["expect"]["stored"], normalised(got.get("stored"))))
+
+
 def judge(case: Json, got: Json) -> Counter[str]:
     expect = case["expect"]
     verdict = expect["allowed"] == got.get("allowed") and got.get("checked", True)
@@ -69,8 +76,22 @@ def judge(case: Json, got: Json) -> Counter[str]:
         verdict=verdict,
         fields=fields,
         warnings=fields and same_warnings(expect, got),
+        with_stored="stored" in expect,
+        stored="stored" in expect and verdict and not stored_differences(case, got),
         false_refusals=expect["allowed"] and not got.get("allowed"),
     )
+
+
+def counted(tally: Counter[str], measure: str) -> int:
+    return tally["with_stored" if measure == "stored" else "cases"]
+
+
+def fails(tally: Counter[str], measure: str) -> bool:
+    return tally[measure] < counted(tally, measure)
+
+
+def share(tally: Counter[str], measure: str) -> float:
+    return 100 * tally[measure] / max(counted(tally, measure), 1)
 
 
 def disagreement(case: Json, got: Json) -> str:
@@ -82,20 +103,20 @@ def disagreement(case: Json, got: Json) -> str:
         set(expect.get("dropped", [])) ^ {entry["field"] for entry in got.get("dropped", [])},
         len(expect.get("warnings", [])) - len(got.get("warnings", [])),
         expect.get("code"),
+        [path for path, _, _ in stored_differences(case, got)],
     ]
     return re.sub(r"\[\d+\]", "[]", str(parts))
 
 
 def row(name: str, tally: Counter[str]) -> str:
-    shares = (f"{key} {100 * tally[key] / tally['cases']:6.2f}%" for key in MEASURES)
+    shares = (f"{key} {share(tally, key):6.2f}%" for key in MEASURES if counted(tally, key))
     start = f"{name:32} {tally['cases']:6} cases"
     return "  ".join([start, *shares, f"false refusals {tally['false_refusals']}"])
 
 
 def falls_short(total: Counter[str], bar: str, default_measure: str) -> bool:
     measure, _, percent = bar.rpartition("=")
-    share = 100 * total[measure or default_measure] / total["cases"]
-    return total["false_refusals"] > 0 or share < float(percent)
+    return total["false_refusals"] > 0 or share(total, measure or default_measure) < float(percent)
 
 
 def surprises(path: str, tallies: list[tuple[str, Counter[str]]]) -> list[str]:
@@ -105,7 +126,7 @@ def surprises(path: str, tallies: list[tuple[str, Counter[str]]]) -> list[str]:
     known = {name: measure for name, measure, _why in rows}
     found = []
     for name, tally in tallies:
-        failed = next((measure for measure in MEASURES if not tally[measure]), None)
+        failed = next((measure for measure in MEASURES if fails(tally, measure)), None)
         if failed != known.get(name):
             state = f"differs in its {failed}" if failed else "agrees"
             found.append(f"{name} {state}, and {path} lists {known.get(name, 'no difference')}")
@@ -147,9 +168,14 @@ def main() -> int:
         tally = judge(case, got)
         tallies.append((case["id"], tally))
         by_kind[case["request"]["object"]["kind"]] += tally
-        if not tally[args.measure]:
+        if fails(tally, args.measure):
             distinct.setdefault(disagreement(case, got), (case, got))
     for case, got in list(distinct.values())[: args.show]:
+        if args.measure == "stored" and "stored" in got:
+            print(case["id"])
+            for path, wanted, given in stored_differences(case, got):
+                print(f"  {path}: the server has {wanted}, the product {given}")
+            continue
         print(
             f"{case['id']}\n  server : {json.dumps(case['expect'])}\n  product: {json.dumps(got)}"
         )

@@ -41,6 +41,11 @@ pub fn pointers() -> Result<Table<3>> {
     Table::read("pointers")
 }
 
+/// type, field, `written` or `omitted`: the zeros that JSON does not treat as `omitempty` does
+pub fn zeros() -> Result<Table<3>> {
+    Table::read("zeros")
+}
+
 /// type, the minor release from which the server calls it deprecated
 pub fn deprecations() -> Result<Table<2>> {
     Table::read("deprecations")

@@ -12,3 +12,5 @@ pub(crate) mod table;
 #[rustfmt::skip]
 #[allow(dead_code, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 pub(crate) mod views;
+#[rustfmt::skip]
+pub(crate) mod zeros;

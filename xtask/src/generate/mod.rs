@@ -6,6 +6,7 @@ mod model;
 mod resources;
 mod table;
 mod views;
+mod zeros;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -27,6 +28,8 @@ pub(crate) mod table;
 #[rustfmt::skip]
 #[allow(dead_code, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 pub(crate) mod views;
+#[rustfmt::skip]
+pub(crate) mod zeros;
 ";
 
 pub fn run() -> Result<()> {
@@ -53,6 +56,7 @@ fn files() -> Result<BTreeMap<String, String>> {
     files.insert("resources.rs".into(), resources::file(&model)?);
     files.insert("gates.rs".into(), gates::file()?);
     files.insert("merges.rs".into(), merges::file(&model)?);
+    files.insert("zeros.rs".into(), zeros::file(&model)?);
     files.values_mut().for_each(|code| code.insert_str(0, HEADER));
     Ok(files)
 }

@@ -1,5 +1,5 @@
-//! What only the Go source says: which fields are pointers, and so tell `0` from unset, and when
-//! each version of a kind is deprecated.
+//! What only the Go source says: which fields are pointers, and so tell `0` from unset, which
+//! zeros are written, and when each version of a kind is deprecated.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,9 +16,16 @@ const PACKAGE_ROOTS: [&str; 4] = [
     "kube-aggregator/pkg/apis",
 ];
 
+#[derive(Clone, Copy)]
+struct GoField {
+    is_pointer: bool,
+    /// None for `omitempty`, which nearly all fields are.
+    zero: Option<&'static str>,
+}
+
 #[derive(Default)]
 struct GoStruct {
-    pointers: BTreeMap<String, bool>,
+    fields: BTreeMap<String, GoField>,
     embedded: Vec<String>,
     deprecated_from: Option<String>,
 }
@@ -28,6 +35,7 @@ type Package = BTreeMap<String, GoStruct>;
 #[derive(Default)]
 pub struct Facts {
     pub pointers: Vec<Fact<3>>,
+    pub zeros: Vec<Fact<3>>,
     pub deprecations: Vec<Fact<2>>,
 }
 
@@ -36,7 +44,7 @@ pub fn read(modules: &Path, release: Releases) -> Result<Facts> {
     let mut facts = Facts::default();
     for ([owner, field, shape], releases) in catalog::fields()?.facts {
         let Some((package, name)) = owner.split_once('.') else { continue };
-        if releases & release == 0 || shape.starts_with(['[', '{']) {
+        if releases & release == 0 {
             continue;
         }
         if !packages.contains_key(package) {
@@ -47,20 +55,24 @@ pub fn read(modules: &Path, release: Releases) -> Result<Facts> {
         {
             facts.deprecations.push([owner.clone(), minor]);
         }
-        if let Some(pointer) = is_pointer(&packages[package], name, &field) {
-            facts.pointers.push([owner, field, if pointer { "pointer" } else { "plain" }.into()]);
+        let Some(GoField { is_pointer, zero }) = find_field(&packages[package], name, &field) else {
+            continue;
+        };
+        facts.zeros.extend(zero.map(|zero| [owner.clone(), field.clone(), zero.into()]));
+        if !shape.starts_with(['[', '{']) {
+            facts.pointers.push([owner, field, if is_pointer { "pointer" } else { "plain" }.into()]);
         }
     }
     Ok(facts)
 }
 
-fn is_pointer(package: &Package, name: &str, field: &str) -> Option<bool> {
+fn find_field(package: &Package, name: &str, field: &str) -> Option<GoField> {
     if name == "TypeMeta" {
-        return matches!(field, "apiVersion" | "kind").then_some(false);
+        return matches!(field, "apiVersion" | "kind").then_some(GoField { is_pointer: false, zero: None });
     }
     let found = package.get(name)?;
-    let inherited = || found.embedded.iter().find_map(|name| is_pointer(package, name, field));
-    found.pointers.get(field).copied().or_else(inherited)
+    let inherited = || found.embedded.iter().find_map(|name| find_field(package, name, field));
+    found.fields.get(field).copied().or_else(inherited)
 }
 
 fn read_package(modules: &Path, name: &str) -> Result<Package> {
@@ -89,15 +101,21 @@ fn read_structs(source: &str, package: &mut Package) {
         if let ["type", name, "struct", ..] = words[..] {
             current = Some(name);
         }
-        let json = tags.split_once("json:\"").and_then(|(_, tag)| tag.split([',', '"']).next());
-        let (Some(owner), Some(json), Some(go_type)) = (current, json, words.last()) else {
+        let tag = tags.split_once("json:\"").and_then(|(_, tag)| tag.split('"').next());
+        let (Some(owner), Some(tag), Some(go_type)) = (current, tag, words.last()) else {
             continue;
         };
+        let (json, options) = tag.split_once(',').unwrap_or((tag, ""));
         let owner = package.entry(owner.into()).or_default();
         if json.is_empty() {
             owner.embedded.extend(go_type.rsplit(['.', '*']).next().map(String::from));
         } else {
-            owner.pointers.insert(json.into(), go_type.starts_with('*'));
+            let zero = match options {
+                _ if options.contains("omitzero") => Some("omitted"),
+                _ if options.contains("omitempty") => None,
+                _ => Some("written"),
+            };
+            owner.fields.insert(json.into(), GoField { is_pointer: go_type.starts_with('*'), zero });
         }
     }
 }

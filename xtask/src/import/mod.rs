@@ -49,6 +49,7 @@ pub fn run(sources: &Sources) -> Result<()> {
     if let Some(modules) = &sources.go_modules {
         let facts = go_types::read(modules, release)?;
         catalog::pointers()?.replace(release, facts.pointers)?;
+        catalog::zeros()?.replace(release, facts.zeros)?;
         catalog::deprecations()?.replace(release, facts.deprecations)?;
     }
     Ok(())
