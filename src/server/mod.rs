@@ -16,7 +16,7 @@ pub(crate) mod request;
 pub(crate) mod rules;
 mod settings;
 pub(crate) mod stages;
-mod stored;
+pub(crate) mod stored;
 pub(crate) mod targets;
 mod unknown_kind;
 
@@ -31,7 +31,6 @@ pub use settings::Settings;
 
 use crate::diagnostic::Report;
 use crate::model::Object;
-use crate::model::cluster::Cluster;
 
 /// Takes a request through the server's stages. With targets, it is allowed only if each allows it.
 ///
@@ -66,14 +65,15 @@ pub struct Review<'a> {
     pub report: Report,
     /// As the stages have left it, in the form that the rules read.
     pub(crate) object: Option<Object>,
-    cluster: &'a Cluster,
+    origin: stored::Origin<'a>,
 }
 
 impl Review<'_> {
-    /// The object as the server would return it, with the values of a Secret. With targets, the
-    /// first is the server. None if the request is refused, or there are no rules for its kind.
+    /// The object as the server would return it, with the values of a Secret, and without what
+    /// only a server can choose, such as a UID. With targets, the first is the server. None if the
+    /// request is refused, or its kind has no rules or schema.
     pub fn stored(&self) -> Option<Object> {
         let is_known = self.report.allowed && !self.report.is_unknown_kind;
-        self.object.as_ref().filter(|_| is_known).map(|it| stored::as_returned(it, self.cluster))
+        self.object.as_ref().filter(|_| is_known).and_then(|it| self.origin.reply(it))
     }
 }

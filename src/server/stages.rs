@@ -4,6 +4,7 @@ use super::admission::Attempt;
 use super::built_in::BuiltIn;
 use super::conclusion::conclude;
 use super::custom::Definitions;
+use super::stored::Origin;
 use super::{Collection, Request, Review, Server, allowance, unknown_kind};
 use crate::diagnostic::{Check, secrecy};
 use crate::model::Object;
@@ -68,7 +69,9 @@ pub(crate) fn judge(server: Server<'_>, request: Request) -> Review<'_> {
             report
         }
     };
-    Review { report, object: request.object, cluster: server.cluster }
+    let is_status = request.subresource == "status";
+    let origin = Origin { server, old: request.old_object, is_status };
+    Review { report, object: request.object, origin }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -9,7 +9,6 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::diagnostic::Check;
-use crate::model::document::Raw;
 use crate::model::schema::{Resource, group_of};
 use crate::server::decode::decode;
 use crate::server::rules::{self, Stages};
@@ -43,17 +42,6 @@ fn decoded(json: &Value, check: &mut Check) -> Option<(Object, &'static dyn Stag
     let stages = rules::find(group_of(api_version), kind)?;
     decode(object.0.root(), Resource::find(api_version, kind)?.root, check);
     (check.errors.is_empty() && check.warnings.is_empty()).then_some((object, stages))
-}
-
-/// As a server would send the object back, without its empty lists and maps.
-fn as_stored(object: &Object) -> Value {
-    object.0.root().visit_descendants(&mut |node| {
-        let is_collection = matches!(node.raw(), Raw::List | Raw::Map);
-        if is_collection && node.field_name().is_some() && !node.is_set() {
-            node.clear();
-        }
-    });
-    serde_json::to_value(object).unwrap()
 }
 
 #[test]
@@ -93,10 +81,11 @@ fn an_accepted_object_updated_to_itself_is_accepted() {
         let Some(stored) = created.stored().filter(|_| created.report.checked) else {
             return false;
         };
-        let stored = as_stored(&stored);
-        if decoded(&stored, &mut Check::new(&settings.cluster)).is_none() {
+        // Only a server can name an object that has a `generateName`.
+        if stored.name().is_empty() {
             return false;
         }
+        let stored = serde_json::to_value(stored).unwrap();
         let report = admit(settings, Request::update(object(&stored), object(&stored)));
         assert!(report.allowed, "{stored}: {:?}", report.errors);
         true

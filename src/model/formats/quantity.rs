@@ -1,7 +1,11 @@
 //! Quantities such as `500m`, `2Gi` and `1e3`.
 
+mod spelling;
+
 use std::fmt;
 use std::ops::Add;
+
+pub(crate) use spelling::{canonical, millis_like};
 
 use crate::model::wording::quoted;
 

@@ -1,6 +1,9 @@
 //! Timestamps: RFC 3339 as Go reads it, which is stricter in some ways and looser in others.
 
-use chrono::NaiveDate;
+use chrono::{DateTime, Datelike, NaiveDate, Timelike};
+
+/// The first moment of the year 1, which Go takes for no time at all.
+const ZERO: i64 = -62_135_596_800_000_000;
 
 /// Microseconds since 1970.
 pub(crate) fn parse(text: &str) -> Option<i64> {
@@ -10,6 +13,23 @@ pub(crate) fn parse(text: &str) -> Option<i64> {
 /// A MicroTime has exactly six digits after the second.
 pub(crate) fn is_micro_time(text: &str) -> bool {
     read(text).is_some_and(|(_, fraction)| fraction.len() == 6)
+}
+
+/// A Time as the server writes it. None for what it writes as null.
+pub(crate) fn in_seconds(text: &str) -> Option<String> {
+    Some(format!("{}Z", in_utc(parse(text)?)?))
+}
+
+/// The same for a MicroTime.
+pub(crate) fn in_microseconds(text: &str) -> Option<String> {
+    let micros = parse(text)?;
+    Some(format!("{}.{:06}Z", in_utc(micros)?, micros.rem_euclid(1_000_000)))
+}
+
+fn in_utc(micros: i64) -> Option<String> {
+    let time = DateTime::from_timestamp_micros(micros).filter(|_| micros != ZERO)?;
+    let date = format!("{:04}-{:02}-{:02}", time.year(), time.month(), time.day());
+    Some(format!("{date}T{:02}:{:02}:{:02}", time.hour(), time.minute(), time.second()))
 }
 
 /// The time, and the digits after its second.

@@ -8,17 +8,17 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (4, 0xfffff000), // admissionregistration/v1.ExpressionWarning warning
     (6, 0xfffffe00), // admissionregistration/v1.MatchCondition expression
     (7, 0xfffffe00), // admissionregistration/v1.MatchCondition name
-    (31, 0xfffffff8), // admissionregistration/v1.MutatingWebhook admissionReviewVersions
-    (32, 0xfffffff8), // admissionregistration/v1.MutatingWebhook clientConfig
-    (36, 0xfffffff8), // admissionregistration/v1.MutatingWebhook name
-    (41, 0xfffffff8), // admissionregistration/v1.MutatingWebhook sideEffects
+    (31, 0xffffffff), // admissionregistration/v1.MutatingWebhook admissionReviewVersions
+    (32, 0xffffffff), // admissionregistration/v1.MutatingWebhook clientConfig
+    (36, 0xffffffff), // admissionregistration/v1.MutatingWebhook name
+    (41, 0xffffffff), // admissionregistration/v1.MutatingWebhook sideEffects
     (49, 0xfffc0000), // admissionregistration/v1.Mutation patchType
-    (67, 0xfffffff8), // admissionregistration/v1.ServiceReference name
-    (68, 0xfffffff8), // admissionregistration/v1.ServiceReference namespace
-    (95, 0xfffffff8), // admissionregistration/v1.ValidatingWebhook admissionReviewVersions
-    (96, 0xfffffff8), // admissionregistration/v1.ValidatingWebhook clientConfig
-    (100, 0xfffffff8), // admissionregistration/v1.ValidatingWebhook name
-    (104, 0xfffffff8), // admissionregistration/v1.ValidatingWebhook sideEffects
+    (67, 0xffffffff), // admissionregistration/v1.ServiceReference name
+    (68, 0xffffffff), // admissionregistration/v1.ServiceReference namespace
+    (95, 0xffffffff), // admissionregistration/v1.ValidatingWebhook admissionReviewVersions
+    (96, 0xffffffff), // admissionregistration/v1.ValidatingWebhook clientConfig
+    (100, 0xffffffff), // admissionregistration/v1.ValidatingWebhook name
+    (104, 0xffffffff), // admissionregistration/v1.ValidatingWebhook sideEffects
     (110, 0xfffff000), // admissionregistration/v1.Validation expression
     (114, 0xfffff000), // admissionregistration/v1.Variable expression
     (115, 0xfffff000), // admissionregistration/v1.Variable name
@@ -38,131 +38,131 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (199, 0xfc00), // admissionregistration/v1beta1.ExpressionWarning warning
     (201, 0xfffffc00), // admissionregistration/v1beta1.MatchCondition expression
     (202, 0xfffffc00), // admissionregistration/v1beta1.MatchCondition name
-    (227, 0x78), // admissionregistration/v1beta1.MutatingWebhook clientConfig
-    (230, 0x78), // admissionregistration/v1beta1.MutatingWebhook name
+    (227, 0x7f), // admissionregistration/v1beta1.MutatingWebhook clientConfig
+    (230, 0x7f), // admissionregistration/v1beta1.MutatingWebhook name
     (243, 0xffff0000), // admissionregistration/v1beta1.Mutation patchType
-    (261, 0x78), // admissionregistration/v1beta1.ServiceReference name
-    (262, 0x78), // admissionregistration/v1beta1.ServiceReference namespace
+    (261, 0x7f), // admissionregistration/v1beta1.ServiceReference name
+    (262, 0x7f), // admissionregistration/v1beta1.ServiceReference namespace
     (285, 0x400), // admissionregistration/v1beta1.ValidatingAdmissionPolicySpec variables
-    (290, 0x78), // admissionregistration/v1beta1.ValidatingWebhook clientConfig
-    (293, 0x78), // admissionregistration/v1beta1.ValidatingWebhook name
+    (290, 0x7f), // admissionregistration/v1beta1.ValidatingWebhook clientConfig
+    (293, 0x7f), // admissionregistration/v1beta1.ValidatingWebhook name
     (303, 0xfc00), // admissionregistration/v1beta1.Validation expression
     (307, 0xfffffc00), // admissionregistration/v1beta1.Variable expression
     (308, 0xfffffc00), // admissionregistration/v1beta1.Variable name
-    (314, 0xfffffff8), // apiextensions/v1.CustomResourceColumnDefinition jsonPath
-    (315, 0xfffffff8), // apiextensions/v1.CustomResourceColumnDefinition name
-    (317, 0xfffffff8), // apiextensions/v1.CustomResourceColumnDefinition type
-    (318, 0xfffffff8), // apiextensions/v1.CustomResourceConversion strategy
-    (323, 0xfffffff8), // apiextensions/v1.CustomResourceDefinition spec
-    (329, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionCondition status
-    (330, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionCondition type
-    (332, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionNames kind
-    (334, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionNames plural
-    (338, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionSpec group
-    (339, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionSpec names
-    (341, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionSpec scope
-    (342, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionSpec versions
-    (343, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionStatus acceptedNames
-    (344, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionStatus conditions
-    (346, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionStatus storedVersions
-    (350, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionVersion name
-    (353, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionVersion served
-    (354, 0xfffffff8), // apiextensions/v1.CustomResourceDefinitionVersion storage
-    (357, 0xfffffff8), // apiextensions/v1.CustomResourceSubresourceScale specReplicasPath
-    (358, 0xfffffff8), // apiextensions/v1.CustomResourceSubresourceScale statusReplicasPath
+    (314, 0xffffffff), // apiextensions/v1.CustomResourceColumnDefinition jsonPath
+    (315, 0xffffffff), // apiextensions/v1.CustomResourceColumnDefinition name
+    (317, 0xffffffff), // apiextensions/v1.CustomResourceColumnDefinition type
+    (318, 0xffffffff), // apiextensions/v1.CustomResourceConversion strategy
+    (323, 0xffffffff), // apiextensions/v1.CustomResourceDefinition spec
+    (329, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionCondition status
+    (330, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionCondition type
+    (332, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionNames kind
+    (334, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionNames plural
+    (338, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionSpec group
+    (339, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionSpec names
+    (341, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionSpec scope
+    (342, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionSpec versions
+    (343, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionStatus acceptedNames
+    (344, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionStatus conditions
+    (346, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionStatus storedVersions
+    (350, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionVersion name
+    (353, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionVersion served
+    (354, 0xffffffff), // apiextensions/v1.CustomResourceDefinitionVersion storage
+    (357, 0xffffffff), // apiextensions/v1.CustomResourceSubresourceScale specReplicasPath
+    (358, 0xffffffff), // apiextensions/v1.CustomResourceSubresourceScale statusReplicasPath
     (408, 0xfffff000), // apiextensions/v1.SelectableField jsonPath
-    (409, 0xfffffff8), // apiextensions/v1.ServiceReference name
-    (410, 0xfffffff8), // apiextensions/v1.ServiceReference namespace
+    (409, 0xffffffff), // apiextensions/v1.ServiceReference name
+    (410, 0xffffffff), // apiextensions/v1.ServiceReference namespace
     (418, 0xffffff80), // apiextensions/v1.ValidationRule rule
-    (423, 0xfffffff8), // apiextensions/v1.WebhookConversion conversionReviewVersions
-    (424, 0x78), // apiextensions/v1beta1.CustomResourceColumnDefinition JSONPath
-    (427, 0x78), // apiextensions/v1beta1.CustomResourceColumnDefinition name
-    (429, 0x78), // apiextensions/v1beta1.CustomResourceColumnDefinition type
-    (431, 0x78), // apiextensions/v1beta1.CustomResourceConversion strategy
-    (436, 0x78), // apiextensions/v1beta1.CustomResourceDefinition spec
-    (441, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionCondition status
-    (442, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionCondition type
-    (444, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionNames kind
-    (446, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionNames plural
-    (451, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionSpec group
-    (452, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionSpec names
-    (454, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionSpec scope
-    (459, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionStatus acceptedNames
-    (460, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionStatus conditions
-    (461, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionStatus storedVersions
-    (465, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionVersion name
-    (467, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionVersion served
-    (468, 0x78), // apiextensions/v1beta1.CustomResourceDefinitionVersion storage
-    (471, 0x78), // apiextensions/v1beta1.CustomResourceSubresourceScale specReplicasPath
-    (472, 0x78), // apiextensions/v1beta1.CustomResourceSubresourceScale statusReplicasPath
-    (521, 0x78), // apiextensions/v1beta1.ServiceReference name
-    (522, 0x78), // apiextensions/v1beta1.ServiceReference namespace
-    (536, 0xfffffff8), // apiregistration/v1.APIServiceCondition status
-    (537, 0xfffffff8), // apiregistration/v1.APIServiceCondition type
-    (540, 0xfffffff8), // apiregistration/v1.APIServiceSpec groupPriorityMinimum
-    (544, 0xfffffff8), // apiregistration/v1.APIServiceSpec versionPriority
-    (557, 0x78), // apiregistration/v1beta1.APIServiceCondition status
-    (558, 0x78), // apiregistration/v1beta1.APIServiceCondition type
-    (561, 0x78), // apiregistration/v1beta1.APIServiceSpec groupPriorityMinimum
-    (565, 0x78), // apiregistration/v1beta1.APIServiceSpec versionPriority
-    (577, 0xfffffff8), // apiserverinternal/v1alpha1.StorageVersion spec
-    (578, 0xfffffff8), // apiserverinternal/v1alpha1.StorageVersion status
-    (582, 0xfffffff8), // apiserverinternal/v1alpha1.StorageVersionCondition reason
-    (583, 0xfffffff8), // apiserverinternal/v1alpha1.StorageVersionCondition status
-    (584, 0xfffffff8), // apiserverinternal/v1alpha1.StorageVersionCondition type
-    (592, 0xfffffff8), // apps/v1.ControllerRevision revision
-    (601, 0xfffffff8), // apps/v1.DaemonSetCondition status
-    (602, 0xfffffff8), // apps/v1.DaemonSetCondition type
-    (605, 0xfffffff8), // apps/v1.DaemonSetSpec selector
-    (606, 0xfffffff8), // apps/v1.DaemonSetSpec template
-    (610, 0xfffffff8), // apps/v1.DaemonSetStatus currentNumberScheduled
-    (611, 0xfffffff8), // apps/v1.DaemonSetStatus desiredNumberScheduled
-    (613, 0xfffffff8), // apps/v1.DaemonSetStatus numberMisscheduled
-    (614, 0xfffffff8), // apps/v1.DaemonSetStatus numberReady
-    (629, 0xfffffff8), // apps/v1.DeploymentCondition status
-    (630, 0xfffffff8), // apps/v1.DeploymentCondition type
-    (636, 0xfffffff8), // apps/v1.DeploymentSpec selector
-    (638, 0xfffffff8), // apps/v1.DeploymentSpec template
-    (658, 0xfffffff8), // apps/v1.ReplicaSetCondition status
-    (659, 0xfffffff8), // apps/v1.ReplicaSetCondition type
-    (662, 0xfffffff8), // apps/v1.ReplicaSetSpec selector
-    (669, 0xfffffff8), // apps/v1.ReplicaSetStatus replicas
-    (685, 0xfffffff8), // apps/v1.StatefulSetCondition status
-    (686, 0xfffffff8), // apps/v1.StatefulSetCondition type
+    (423, 0xffffffff), // apiextensions/v1.WebhookConversion conversionReviewVersions
+    (424, 0x7f), // apiextensions/v1beta1.CustomResourceColumnDefinition JSONPath
+    (427, 0x7f), // apiextensions/v1beta1.CustomResourceColumnDefinition name
+    (429, 0x7f), // apiextensions/v1beta1.CustomResourceColumnDefinition type
+    (431, 0x7f), // apiextensions/v1beta1.CustomResourceConversion strategy
+    (436, 0x7f), // apiextensions/v1beta1.CustomResourceDefinition spec
+    (441, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionCondition status
+    (442, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionCondition type
+    (444, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionNames kind
+    (446, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionNames plural
+    (451, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionSpec group
+    (452, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionSpec names
+    (454, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionSpec scope
+    (459, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionStatus acceptedNames
+    (460, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionStatus conditions
+    (461, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionStatus storedVersions
+    (465, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionVersion name
+    (467, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionVersion served
+    (468, 0x7f), // apiextensions/v1beta1.CustomResourceDefinitionVersion storage
+    (471, 0x7f), // apiextensions/v1beta1.CustomResourceSubresourceScale specReplicasPath
+    (472, 0x7f), // apiextensions/v1beta1.CustomResourceSubresourceScale statusReplicasPath
+    (521, 0x7f), // apiextensions/v1beta1.ServiceReference name
+    (522, 0x7f), // apiextensions/v1beta1.ServiceReference namespace
+    (536, 0xffffffff), // apiregistration/v1.APIServiceCondition status
+    (537, 0xffffffff), // apiregistration/v1.APIServiceCondition type
+    (540, 0xffffffff), // apiregistration/v1.APIServiceSpec groupPriorityMinimum
+    (544, 0xffffffff), // apiregistration/v1.APIServiceSpec versionPriority
+    (557, 0x7f), // apiregistration/v1beta1.APIServiceCondition status
+    (558, 0x7f), // apiregistration/v1beta1.APIServiceCondition type
+    (561, 0x7f), // apiregistration/v1beta1.APIServiceSpec groupPriorityMinimum
+    (565, 0x7f), // apiregistration/v1beta1.APIServiceSpec versionPriority
+    (577, 0xffffffff), // apiserverinternal/v1alpha1.StorageVersion spec
+    (578, 0xffffffff), // apiserverinternal/v1alpha1.StorageVersion status
+    (582, 0xffffffff), // apiserverinternal/v1alpha1.StorageVersionCondition reason
+    (583, 0xffffffff), // apiserverinternal/v1alpha1.StorageVersionCondition status
+    (584, 0xffffffff), // apiserverinternal/v1alpha1.StorageVersionCondition type
+    (592, 0xffffffff), // apps/v1.ControllerRevision revision
+    (601, 0xffffffff), // apps/v1.DaemonSetCondition status
+    (602, 0xffffffff), // apps/v1.DaemonSetCondition type
+    (605, 0xffffffff), // apps/v1.DaemonSetSpec selector
+    (606, 0xffffffff), // apps/v1.DaemonSetSpec template
+    (610, 0xffffffff), // apps/v1.DaemonSetStatus currentNumberScheduled
+    (611, 0xffffffff), // apps/v1.DaemonSetStatus desiredNumberScheduled
+    (613, 0xffffffff), // apps/v1.DaemonSetStatus numberMisscheduled
+    (614, 0xffffffff), // apps/v1.DaemonSetStatus numberReady
+    (629, 0xffffffff), // apps/v1.DeploymentCondition status
+    (630, 0xffffffff), // apps/v1.DeploymentCondition type
+    (636, 0xffffffff), // apps/v1.DeploymentSpec selector
+    (638, 0xffffffff), // apps/v1.DeploymentSpec template
+    (658, 0xffffffff), // apps/v1.ReplicaSetCondition status
+    (659, 0xffffffff), // apps/v1.ReplicaSetCondition type
+    (662, 0xffffffff), // apps/v1.ReplicaSetSpec selector
+    (669, 0xffffffff), // apps/v1.ReplicaSetStatus replicas
+    (685, 0xffffffff), // apps/v1.StatefulSetCondition status
+    (686, 0xffffffff), // apps/v1.StatefulSetCondition type
     (687, 0xffffff00), // apps/v1.StatefulSetOrdinals start
-    (696, 0xfffffff8), // apps/v1.StatefulSetSpec selector
-    (697, 0xfffffff8), // apps/v1.StatefulSetSpec serviceName
-    (698, 0xfffffff8), // apps/v1.StatefulSetSpec template
+    (696, 0xffffffff), // apps/v1.StatefulSetSpec selector
+    (697, 0xffffffff), // apps/v1.StatefulSetSpec serviceName
+    (698, 0xffffffff), // apps/v1.StatefulSetSpec template
     (701, 0xffffff80), // apps/v1.StatefulSetStatus availableReplicas
-    (708, 0xfffffff8), // apps/v1.StatefulSetStatus replicas
-    (740, 0xfffffff8), // authentication/v1.TokenReview spec
-    (765, 0x78), // authentication/v1beta1.TokenReview spec
-    (784, 0xfffffff8), // authorization/v1.LocalSubjectAccessReview spec
-    (789, 0xfffffff8), // authorization/v1.NonResourceRule verbs
-    (802, 0xfffffff8), // authorization/v1.ResourceRule verbs
-    (806, 0xfffffff8), // authorization/v1.SelfSubjectAccessReview spec
-    (813, 0xfffffff8), // authorization/v1.SelfSubjectRulesReview spec
-    (819, 0xfffffff8), // authorization/v1.SubjectAccessReview spec
-    (827, 0xfffffff8), // authorization/v1.SubjectAccessReviewStatus allowed
-    (832, 0xfffffff8), // authorization/v1.SubjectRulesReviewStatus incomplete
-    (833, 0xfffffff8), // authorization/v1.SubjectRulesReviewStatus nonResourceRules
-    (834, 0xfffffff8), // authorization/v1.SubjectRulesReviewStatus resourceRules
-    (838, 0x78), // authorization/v1beta1.LocalSubjectAccessReview spec
-    (843, 0x78), // authorization/v1beta1.NonResourceRule verbs
-    (854, 0x78), // authorization/v1beta1.ResourceRule verbs
-    (858, 0x78), // authorization/v1beta1.SelfSubjectAccessReview spec
-    (865, 0x78), // authorization/v1beta1.SelfSubjectRulesReview spec
-    (871, 0x78), // authorization/v1beta1.SubjectAccessReview spec
-    (879, 0x78), // authorization/v1beta1.SubjectAccessReviewStatus allowed
-    (884, 0x78), // authorization/v1beta1.SubjectRulesReviewStatus incomplete
-    (885, 0x78), // authorization/v1beta1.SubjectRulesReviewStatus nonResourceRules
-    (886, 0x78), // authorization/v1beta1.SubjectRulesReviewStatus resourceRules
-    (888, 0xfffffff8), // autoscaling/v1.CrossVersionObjectReference kind
-    (889, 0xfffffff8), // autoscaling/v1.CrossVersionObjectReference name
-    (895, 0xfffffff8), // autoscaling/v1.HorizontalPodAutoscalerSpec maxReplicas
-    (897, 0xfffffff8), // autoscaling/v1.HorizontalPodAutoscalerSpec scaleTargetRef
-    (900, 0xfffffff8), // autoscaling/v1.HorizontalPodAutoscalerStatus currentReplicas
-    (901, 0xfffffff8), // autoscaling/v1.HorizontalPodAutoscalerStatus desiredReplicas
+    (708, 0xffffffff), // apps/v1.StatefulSetStatus replicas
+    (740, 0xffffffff), // authentication/v1.TokenReview spec
+    (765, 0x7f), // authentication/v1beta1.TokenReview spec
+    (784, 0xffffffff), // authorization/v1.LocalSubjectAccessReview spec
+    (789, 0xffffffff), // authorization/v1.NonResourceRule verbs
+    (802, 0xffffffff), // authorization/v1.ResourceRule verbs
+    (806, 0xffffffff), // authorization/v1.SelfSubjectAccessReview spec
+    (813, 0xffffffff), // authorization/v1.SelfSubjectRulesReview spec
+    (819, 0xffffffff), // authorization/v1.SubjectAccessReview spec
+    (827, 0xffffffff), // authorization/v1.SubjectAccessReviewStatus allowed
+    (832, 0xffffffff), // authorization/v1.SubjectRulesReviewStatus incomplete
+    (833, 0xffffffff), // authorization/v1.SubjectRulesReviewStatus nonResourceRules
+    (834, 0xffffffff), // authorization/v1.SubjectRulesReviewStatus resourceRules
+    (838, 0x7f), // authorization/v1beta1.LocalSubjectAccessReview spec
+    (843, 0x7f), // authorization/v1beta1.NonResourceRule verbs
+    (854, 0x7f), // authorization/v1beta1.ResourceRule verbs
+    (858, 0x7f), // authorization/v1beta1.SelfSubjectAccessReview spec
+    (865, 0x7f), // authorization/v1beta1.SelfSubjectRulesReview spec
+    (871, 0x7f), // authorization/v1beta1.SubjectAccessReview spec
+    (879, 0x7f), // authorization/v1beta1.SubjectAccessReviewStatus allowed
+    (884, 0x7f), // authorization/v1beta1.SubjectRulesReviewStatus incomplete
+    (885, 0x7f), // authorization/v1beta1.SubjectRulesReviewStatus nonResourceRules
+    (886, 0x7f), // authorization/v1beta1.SubjectRulesReviewStatus resourceRules
+    (888, 0xffffffff), // autoscaling/v1.CrossVersionObjectReference kind
+    (889, 0xffffffff), // autoscaling/v1.CrossVersionObjectReference name
+    (895, 0xffffffff), // autoscaling/v1.HorizontalPodAutoscalerSpec maxReplicas
+    (897, 0xffffffff), // autoscaling/v1.HorizontalPodAutoscalerSpec scaleTargetRef
+    (900, 0xffffffff), // autoscaling/v1.HorizontalPodAutoscalerStatus currentReplicas
+    (901, 0xffffffff), // autoscaling/v1.HorizontalPodAutoscalerStatus desiredReplicas
     (904, 0xffffff80), // autoscaling/v2.ContainerResourceMetricSource container
     (905, 0xffffff80), // autoscaling/v2.ContainerResourceMetricSource name
     (906, 0xffffff80), // autoscaling/v2.ContainerResourceMetricSource target
@@ -202,85 +202,85 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (980, 0xffffff80), // autoscaling/v2.ResourceMetricSource target
     (981, 0xffffff80), // autoscaling/v2.ResourceMetricStatus current
     (982, 0xffffff80), // autoscaling/v2.ResourceMetricStatus name
-    (983, 0x78), // autoscaling/v2beta1.ContainerResourceMetricSource container
-    (984, 0x78), // autoscaling/v2beta1.ContainerResourceMetricSource name
-    (987, 0x78), // autoscaling/v2beta1.ContainerResourceMetricStatus container
-    (989, 0x78), // autoscaling/v2beta1.ContainerResourceMetricStatus currentAverageValue
-    (990, 0x78), // autoscaling/v2beta1.ContainerResourceMetricStatus name
-    (992, 0x78), // autoscaling/v2beta1.CrossVersionObjectReference kind
-    (993, 0x78), // autoscaling/v2beta1.CrossVersionObjectReference name
-    (994, 0x78), // autoscaling/v2beta1.ExternalMetricSource metricName
-    (999, 0x78), // autoscaling/v2beta1.ExternalMetricStatus currentValue
-    (1000, 0x78), // autoscaling/v2beta1.ExternalMetricStatus metricName
-    (1010, 0x78), // autoscaling/v2beta1.HorizontalPodAutoscalerCondition status
-    (1011, 0x78), // autoscaling/v2beta1.HorizontalPodAutoscalerCondition type
-    (1012, 0x78), // autoscaling/v2beta1.HorizontalPodAutoscalerSpec maxReplicas
-    (1015, 0x78), // autoscaling/v2beta1.HorizontalPodAutoscalerSpec scaleTargetRef
-    (1016, 0x78), // autoscaling/v2beta1.HorizontalPodAutoscalerStatus conditions
-    (1017, 0x78), // autoscaling/v2beta1.HorizontalPodAutoscalerStatus currentMetrics
-    (1018, 0x78), // autoscaling/v2beta1.HorizontalPodAutoscalerStatus currentReplicas
-    (1019, 0x78), // autoscaling/v2beta1.HorizontalPodAutoscalerStatus desiredReplicas
-    (1027, 0x78), // autoscaling/v2beta1.MetricSpec type
-    (1033, 0x78), // autoscaling/v2beta1.MetricStatus type
-    (1035, 0x78), // autoscaling/v2beta1.ObjectMetricSource metricName
-    (1037, 0x78), // autoscaling/v2beta1.ObjectMetricSource target
-    (1038, 0x78), // autoscaling/v2beta1.ObjectMetricSource targetValue
-    (1040, 0x78), // autoscaling/v2beta1.ObjectMetricStatus currentValue
-    (1041, 0x78), // autoscaling/v2beta1.ObjectMetricStatus metricName
-    (1043, 0x78), // autoscaling/v2beta1.ObjectMetricStatus target
-    (1044, 0x78), // autoscaling/v2beta1.PodsMetricSource metricName
-    (1046, 0x78), // autoscaling/v2beta1.PodsMetricSource targetAverageValue
-    (1047, 0x78), // autoscaling/v2beta1.PodsMetricStatus currentAverageValue
-    (1048, 0x78), // autoscaling/v2beta1.PodsMetricStatus metricName
-    (1050, 0x78), // autoscaling/v2beta1.ResourceMetricSource name
-    (1054, 0x78), // autoscaling/v2beta1.ResourceMetricStatus currentAverageValue
-    (1055, 0x78), // autoscaling/v2beta1.ResourceMetricStatus name
-    (1056, 0xf8), // autoscaling/v2beta2.ContainerResourceMetricSource container
-    (1057, 0xf8), // autoscaling/v2beta2.ContainerResourceMetricSource name
-    (1058, 0xf8), // autoscaling/v2beta2.ContainerResourceMetricSource target
-    (1059, 0xf8), // autoscaling/v2beta2.ContainerResourceMetricStatus container
-    (1060, 0xf8), // autoscaling/v2beta2.ContainerResourceMetricStatus current
-    (1061, 0xf8), // autoscaling/v2beta2.ContainerResourceMetricStatus name
-    (1063, 0xf8), // autoscaling/v2beta2.CrossVersionObjectReference kind
-    (1064, 0xf8), // autoscaling/v2beta2.CrossVersionObjectReference name
-    (1065, 0xf8), // autoscaling/v2beta2.ExternalMetricSource metric
-    (1066, 0xf8), // autoscaling/v2beta2.ExternalMetricSource target
-    (1067, 0xf8), // autoscaling/v2beta2.ExternalMetricStatus current
-    (1068, 0xf8), // autoscaling/v2beta2.ExternalMetricStatus metric
-    (1069, 0xf8), // autoscaling/v2beta2.HPAScalingPolicy periodSeconds
-    (1070, 0xf8), // autoscaling/v2beta2.HPAScalingPolicy type
-    (1071, 0xf8), // autoscaling/v2beta2.HPAScalingPolicy value
-    (1085, 0xf8), // autoscaling/v2beta2.HorizontalPodAutoscalerCondition status
-    (1086, 0xf8), // autoscaling/v2beta2.HorizontalPodAutoscalerCondition type
-    (1088, 0xf8), // autoscaling/v2beta2.HorizontalPodAutoscalerSpec maxReplicas
-    (1091, 0xf8), // autoscaling/v2beta2.HorizontalPodAutoscalerSpec scaleTargetRef
-    (1092, 0xf8), // autoscaling/v2beta2.HorizontalPodAutoscalerStatus conditions
-    (1093, 0xf8), // autoscaling/v2beta2.HorizontalPodAutoscalerStatus currentMetrics
-    (1094, 0xf8), // autoscaling/v2beta2.HorizontalPodAutoscalerStatus currentReplicas
-    (1095, 0xf8), // autoscaling/v2beta2.HorizontalPodAutoscalerStatus desiredReplicas
-    (1098, 0xf8), // autoscaling/v2beta2.MetricIdentifier name
-    (1105, 0xf8), // autoscaling/v2beta2.MetricSpec type
-    (1111, 0xf8), // autoscaling/v2beta2.MetricStatus type
-    (1114, 0xf8), // autoscaling/v2beta2.MetricTarget type
-    (1119, 0xf8), // autoscaling/v2beta2.ObjectMetricSource describedObject
-    (1120, 0xf8), // autoscaling/v2beta2.ObjectMetricSource metric
-    (1121, 0xf8), // autoscaling/v2beta2.ObjectMetricSource target
-    (1122, 0xf8), // autoscaling/v2beta2.ObjectMetricStatus current
-    (1123, 0xf8), // autoscaling/v2beta2.ObjectMetricStatus describedObject
-    (1124, 0xf8), // autoscaling/v2beta2.ObjectMetricStatus metric
-    (1125, 0xf8), // autoscaling/v2beta2.PodsMetricSource metric
-    (1126, 0xf8), // autoscaling/v2beta2.PodsMetricSource target
-    (1127, 0xf8), // autoscaling/v2beta2.PodsMetricStatus current
-    (1128, 0xf8), // autoscaling/v2beta2.PodsMetricStatus metric
-    (1129, 0xf8), // autoscaling/v2beta2.ResourceMetricSource name
-    (1130, 0xf8), // autoscaling/v2beta2.ResourceMetricSource target
-    (1131, 0xf8), // autoscaling/v2beta2.ResourceMetricStatus current
-    (1132, 0xf8), // autoscaling/v2beta2.ResourceMetricStatus name
-    (1140, 0xfffffff8), // batch/v1.CronJobSpec jobTemplate
-    (1141, 0xfffffff8), // batch/v1.CronJobSpec schedule
-    (1158, 0xfffffff8), // batch/v1.JobCondition status
-    (1159, 0xfffffff8), // batch/v1.JobCondition type
-    (1179, 0xfffffff8), // batch/v1.JobSpec template
+    (983, 0x7f), // autoscaling/v2beta1.ContainerResourceMetricSource container
+    (984, 0x7f), // autoscaling/v2beta1.ContainerResourceMetricSource name
+    (987, 0x7f), // autoscaling/v2beta1.ContainerResourceMetricStatus container
+    (989, 0x7f), // autoscaling/v2beta1.ContainerResourceMetricStatus currentAverageValue
+    (990, 0x7f), // autoscaling/v2beta1.ContainerResourceMetricStatus name
+    (992, 0x7f), // autoscaling/v2beta1.CrossVersionObjectReference kind
+    (993, 0x7f), // autoscaling/v2beta1.CrossVersionObjectReference name
+    (994, 0x7f), // autoscaling/v2beta1.ExternalMetricSource metricName
+    (999, 0x7f), // autoscaling/v2beta1.ExternalMetricStatus currentValue
+    (1000, 0x7f), // autoscaling/v2beta1.ExternalMetricStatus metricName
+    (1010, 0x7f), // autoscaling/v2beta1.HorizontalPodAutoscalerCondition status
+    (1011, 0x7f), // autoscaling/v2beta1.HorizontalPodAutoscalerCondition type
+    (1012, 0x7f), // autoscaling/v2beta1.HorizontalPodAutoscalerSpec maxReplicas
+    (1015, 0x7f), // autoscaling/v2beta1.HorizontalPodAutoscalerSpec scaleTargetRef
+    (1016, 0x7f), // autoscaling/v2beta1.HorizontalPodAutoscalerStatus conditions
+    (1017, 0x7f), // autoscaling/v2beta1.HorizontalPodAutoscalerStatus currentMetrics
+    (1018, 0x7f), // autoscaling/v2beta1.HorizontalPodAutoscalerStatus currentReplicas
+    (1019, 0x7f), // autoscaling/v2beta1.HorizontalPodAutoscalerStatus desiredReplicas
+    (1027, 0x7f), // autoscaling/v2beta1.MetricSpec type
+    (1033, 0x7f), // autoscaling/v2beta1.MetricStatus type
+    (1035, 0x7f), // autoscaling/v2beta1.ObjectMetricSource metricName
+    (1037, 0x7f), // autoscaling/v2beta1.ObjectMetricSource target
+    (1038, 0x7f), // autoscaling/v2beta1.ObjectMetricSource targetValue
+    (1040, 0x7f), // autoscaling/v2beta1.ObjectMetricStatus currentValue
+    (1041, 0x7f), // autoscaling/v2beta1.ObjectMetricStatus metricName
+    (1043, 0x7f), // autoscaling/v2beta1.ObjectMetricStatus target
+    (1044, 0x7f), // autoscaling/v2beta1.PodsMetricSource metricName
+    (1046, 0x7f), // autoscaling/v2beta1.PodsMetricSource targetAverageValue
+    (1047, 0x7f), // autoscaling/v2beta1.PodsMetricStatus currentAverageValue
+    (1048, 0x7f), // autoscaling/v2beta1.PodsMetricStatus metricName
+    (1050, 0x7f), // autoscaling/v2beta1.ResourceMetricSource name
+    (1054, 0x7f), // autoscaling/v2beta1.ResourceMetricStatus currentAverageValue
+    (1055, 0x7f), // autoscaling/v2beta1.ResourceMetricStatus name
+    (1056, 0xff), // autoscaling/v2beta2.ContainerResourceMetricSource container
+    (1057, 0xff), // autoscaling/v2beta2.ContainerResourceMetricSource name
+    (1058, 0xff), // autoscaling/v2beta2.ContainerResourceMetricSource target
+    (1059, 0xff), // autoscaling/v2beta2.ContainerResourceMetricStatus container
+    (1060, 0xff), // autoscaling/v2beta2.ContainerResourceMetricStatus current
+    (1061, 0xff), // autoscaling/v2beta2.ContainerResourceMetricStatus name
+    (1063, 0xff), // autoscaling/v2beta2.CrossVersionObjectReference kind
+    (1064, 0xff), // autoscaling/v2beta2.CrossVersionObjectReference name
+    (1065, 0xff), // autoscaling/v2beta2.ExternalMetricSource metric
+    (1066, 0xff), // autoscaling/v2beta2.ExternalMetricSource target
+    (1067, 0xff), // autoscaling/v2beta2.ExternalMetricStatus current
+    (1068, 0xff), // autoscaling/v2beta2.ExternalMetricStatus metric
+    (1069, 0xff), // autoscaling/v2beta2.HPAScalingPolicy periodSeconds
+    (1070, 0xff), // autoscaling/v2beta2.HPAScalingPolicy type
+    (1071, 0xff), // autoscaling/v2beta2.HPAScalingPolicy value
+    (1085, 0xff), // autoscaling/v2beta2.HorizontalPodAutoscalerCondition status
+    (1086, 0xff), // autoscaling/v2beta2.HorizontalPodAutoscalerCondition type
+    (1088, 0xff), // autoscaling/v2beta2.HorizontalPodAutoscalerSpec maxReplicas
+    (1091, 0xff), // autoscaling/v2beta2.HorizontalPodAutoscalerSpec scaleTargetRef
+    (1092, 0xff), // autoscaling/v2beta2.HorizontalPodAutoscalerStatus conditions
+    (1093, 0xff), // autoscaling/v2beta2.HorizontalPodAutoscalerStatus currentMetrics
+    (1094, 0xff), // autoscaling/v2beta2.HorizontalPodAutoscalerStatus currentReplicas
+    (1095, 0xff), // autoscaling/v2beta2.HorizontalPodAutoscalerStatus desiredReplicas
+    (1098, 0xff), // autoscaling/v2beta2.MetricIdentifier name
+    (1105, 0xff), // autoscaling/v2beta2.MetricSpec type
+    (1111, 0xff), // autoscaling/v2beta2.MetricStatus type
+    (1114, 0xff), // autoscaling/v2beta2.MetricTarget type
+    (1119, 0xff), // autoscaling/v2beta2.ObjectMetricSource describedObject
+    (1120, 0xff), // autoscaling/v2beta2.ObjectMetricSource metric
+    (1121, 0xff), // autoscaling/v2beta2.ObjectMetricSource target
+    (1122, 0xff), // autoscaling/v2beta2.ObjectMetricStatus current
+    (1123, 0xff), // autoscaling/v2beta2.ObjectMetricStatus describedObject
+    (1124, 0xff), // autoscaling/v2beta2.ObjectMetricStatus metric
+    (1125, 0xff), // autoscaling/v2beta2.PodsMetricSource metric
+    (1126, 0xff), // autoscaling/v2beta2.PodsMetricSource target
+    (1127, 0xff), // autoscaling/v2beta2.PodsMetricStatus current
+    (1128, 0xff), // autoscaling/v2beta2.PodsMetricStatus metric
+    (1129, 0xff), // autoscaling/v2beta2.ResourceMetricSource name
+    (1130, 0xff), // autoscaling/v2beta2.ResourceMetricSource target
+    (1131, 0xff), // autoscaling/v2beta2.ResourceMetricStatus current
+    (1132, 0xff), // autoscaling/v2beta2.ResourceMetricStatus name
+    (1140, 0xffffffff), // batch/v1.CronJobSpec jobTemplate
+    (1141, 0xffffffff), // batch/v1.CronJobSpec schedule
+    (1158, 0xffffffff), // batch/v1.JobCondition status
+    (1159, 0xffffffff), // batch/v1.JobCondition type
+    (1179, 0xffffffff), // batch/v1.JobSpec template
     (1194, 0xffffff80), // batch/v1.PodFailurePolicy rules
     (1195, 0x380), // batch/v1.PodFailurePolicyOnExitCodesRequirement containerName
     (1196, 0xffffff80), // batch/v1.PodFailurePolicyOnExitCodesRequirement operator
@@ -291,13 +291,13 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (1201, 0x380), // batch/v1.PodFailurePolicyRule onExitCodes
     (1202, 0x380), // batch/v1.PodFailurePolicyRule onPodConditions
     (1203, 0xfffff000), // batch/v1.SuccessPolicy rules
-    (1215, 0x78), // batch/v1beta1.CronJobSpec jobTemplate
-    (1216, 0x78), // batch/v1beta1.CronJobSpec schedule
-    (1245, 0xfffffff8), // certificates/v1.CertificateSigningRequest spec
-    (1251, 0xfffffff8), // certificates/v1.CertificateSigningRequestCondition status
-    (1252, 0xfffffff8), // certificates/v1.CertificateSigningRequestCondition type
-    (1256, 0xfffffff8), // certificates/v1.CertificateSigningRequestSpec request
-    (1257, 0xfffffff8), // certificates/v1.CertificateSigningRequestSpec signerName
+    (1215, 0x7f), // batch/v1beta1.CronJobSpec jobTemplate
+    (1216, 0x7f), // batch/v1beta1.CronJobSpec schedule
+    (1245, 0xffffffff), // certificates/v1.CertificateSigningRequest spec
+    (1251, 0xffffffff), // certificates/v1.CertificateSigningRequestCondition status
+    (1252, 0xffffffff), // certificates/v1.CertificateSigningRequestCondition type
+    (1256, 0xffffffff), // certificates/v1.CertificateSigningRequestSpec request
+    (1257, 0xffffffff), // certificates/v1.CertificateSigningRequestSpec signerName
     (1292, 0xfffffe00), // certificates/v1alpha1.ClusterTrustBundle spec
     (1294, 0xfffffe00), // certificates/v1alpha1.ClusterTrustBundleSpec trustBundle
     (1298, 0x10000), // certificates/v1alpha1.PodCertificateRequest spec
@@ -310,9 +310,9 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (1307, 0x10000), // certificates/v1alpha1.PodCertificateRequestSpec serviceAccountName
     (1308, 0x10000), // certificates/v1alpha1.PodCertificateRequestSpec serviceAccountUID
     (1309, 0x10000), // certificates/v1alpha1.PodCertificateRequestSpec signerName
-    (1324, 0x78), // certificates/v1beta1.CertificateSigningRequestCondition status
-    (1325, 0x78), // certificates/v1beta1.CertificateSigningRequestCondition type
-    (1328, 0x78), // certificates/v1beta1.CertificateSigningRequestSpec request
+    (1324, 0x7f), // certificates/v1beta1.CertificateSigningRequestCondition status
+    (1325, 0x7f), // certificates/v1beta1.CertificateSigningRequestCondition type
+    (1328, 0x7f), // certificates/v1beta1.CertificateSigningRequestSpec request
     (1338, 0xffff8000), // certificates/v1beta1.ClusterTrustBundle spec
     (1340, 0xffff8000), // certificates/v1beta1.ClusterTrustBundleSpec trustBundle
     (1344, 0xfffe0000), // certificates/v1beta1.PodCertificateRequest spec
@@ -331,213 +331,213 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (1390, 0xffffc000), // coordination/v1alpha2.LeaseCandidateSpec leaseName
     (1402, 0xffff8000), // coordination/v1beta1.LeaseCandidateSpec binaryVersion
     (1404, 0xffff8000), // coordination/v1beta1.LeaseCandidateSpec leaseName
-    (1416, 0xfffffff8), // core/v1.AWSElasticBlockStoreVolumeSource volumeID
+    (1416, 0xffffffff), // core/v1.AWSElasticBlockStoreVolumeSource volumeID
     (1421, 0xfffff000), // core/v1.AppArmorProfile type
-    (1422, 0xfffffff8), // core/v1.AttachedVolume devicePath
-    (1423, 0xfffffff8), // core/v1.AttachedVolume name
-    (1425, 0xfffffff8), // core/v1.AzureDiskVolumeSource diskName
-    (1426, 0xfffffff8), // core/v1.AzureDiskVolumeSource diskURI
-    (1431, 0xfffffff8), // core/v1.AzureFilePersistentVolumeSource secretName
-    (1432, 0xfffffff8), // core/v1.AzureFilePersistentVolumeSource secretNamespace
-    (1433, 0xfffffff8), // core/v1.AzureFilePersistentVolumeSource shareName
-    (1435, 0xfffffff8), // core/v1.AzureFileVolumeSource secretName
-    (1436, 0xfffffff8), // core/v1.AzureFileVolumeSource shareName
-    (1440, 0xfffffff8), // core/v1.Binding target
-    (1443, 0xfffffff8), // core/v1.CSIPersistentVolumeSource driver
-    (1450, 0xfffffff8), // core/v1.CSIPersistentVolumeSource volumeHandle
-    (1451, 0xfffffff8), // core/v1.CSIVolumeSource driver
-    (1458, 0xfffffff8), // core/v1.CephFSPersistentVolumeSource monitors
-    (1464, 0xfffffff8), // core/v1.CephFSVolumeSource monitors
-    (1473, 0xfffffff8), // core/v1.CinderPersistentVolumeSource volumeID
-    (1477, 0xfffffff8), // core/v1.CinderVolumeSource volumeID
+    (1422, 0xffffffff), // core/v1.AttachedVolume devicePath
+    (1423, 0xffffffff), // core/v1.AttachedVolume name
+    (1425, 0xffffffff), // core/v1.AzureDiskVolumeSource diskName
+    (1426, 0xffffffff), // core/v1.AzureDiskVolumeSource diskURI
+    (1431, 0xffffffff), // core/v1.AzureFilePersistentVolumeSource secretName
+    (1432, 0xffffffff), // core/v1.AzureFilePersistentVolumeSource secretNamespace
+    (1433, 0xffffffff), // core/v1.AzureFilePersistentVolumeSource shareName
+    (1435, 0xffffffff), // core/v1.AzureFileVolumeSource secretName
+    (1436, 0xffffffff), // core/v1.AzureFileVolumeSource shareName
+    (1440, 0xffffffff), // core/v1.Binding target
+    (1443, 0xffffffff), // core/v1.CSIPersistentVolumeSource driver
+    (1450, 0xffffffff), // core/v1.CSIPersistentVolumeSource volumeHandle
+    (1451, 0xffffffff), // core/v1.CSIVolumeSource driver
+    (1458, 0xffffffff), // core/v1.CephFSPersistentVolumeSource monitors
+    (1464, 0xffffffff), // core/v1.CephFSVolumeSource monitors
+    (1473, 0xffffffff), // core/v1.CinderPersistentVolumeSource volumeID
+    (1477, 0xffffffff), // core/v1.CinderVolumeSource volumeID
     (1484, 0xfffff800), // core/v1.ClusterTrustBundleProjection path
-    (1489, 0xfffffff8), // core/v1.ComponentCondition status
-    (1490, 0xfffffff8), // core/v1.ComponentCondition type
-    (1503, 0xfffffff8), // core/v1.ConfigMapKeySelector key
-    (1506, 0xfffffff8), // core/v1.ConfigMapNodeConfigSource kubeletConfigKey
-    (1507, 0xfffffff8), // core/v1.ConfigMapNodeConfigSource name
-    (1508, 0xfffffff8), // core/v1.ConfigMapNodeConfigSource namespace
-    (1527, 0xfffffff8), // core/v1.Container name
+    (1489, 0xffffffff), // core/v1.ComponentCondition status
+    (1490, 0xffffffff), // core/v1.ComponentCondition type
+    (1503, 0xffffffff), // core/v1.ConfigMapKeySelector key
+    (1506, 0xffffffff), // core/v1.ConfigMapNodeConfigSource kubeletConfigKey
+    (1507, 0xffffffff), // core/v1.ConfigMapNodeConfigSource name
+    (1508, 0xffffffff), // core/v1.ConfigMapNodeConfigSource namespace
+    (1527, 0xffffffff), // core/v1.Container name
     (1544, 0xffff0000), // core/v1.ContainerExtendedResourceRequest containerName
     (1545, 0xffff0000), // core/v1.ContainerExtendedResourceRequest requestName
     (1546, 0xffff0000), // core/v1.ContainerExtendedResourceRequest resourceName
-    (1547, 0xfffffff8), // core/v1.ContainerImage names
-    (1549, 0xfffffff8), // core/v1.ContainerPort containerPort
+    (1547, 0xffffffff), // core/v1.ContainerImage names
+    (1549, 0xffffffff), // core/v1.ContainerPort containerPort
     (1554, 0xfffffe00), // core/v1.ContainerResizePolicy resourceName
     (1555, 0xfffffe00), // core/v1.ContainerResizePolicy restartPolicy
-    (1565, 0xfffffff8), // core/v1.ContainerStateTerminated exitCode
-    (1576, 0xfffffff8), // core/v1.ContainerStatus image
-    (1577, 0xfffffff8), // core/v1.ContainerStatus imageID
-    (1579, 0xfffffff8), // core/v1.ContainerStatus name
-    (1580, 0xfffffff8), // core/v1.ContainerStatus ready
-    (1582, 0xfffffff8), // core/v1.ContainerStatus restartCount
-    (1589, 0xfffffff8), // core/v1.DaemonEndpoint Port
-    (1593, 0xfffffff8), // core/v1.DownwardAPIVolumeFile path
-    (1603, 0xfffffff8), // core/v1.EndpointAddress ip
-    (1608, 0xfffffff8), // core/v1.EndpointPort port
-    (1620, 0xfffffff8), // core/v1.EnvVar name
-    (1636, 0xfffffff8), // core/v1.EphemeralContainer name
-    (1655, 0x78), // core/v1.EphemeralContainers ephemeralContainers
-    (1665, 0xfffffff8), // core/v1.Event involvedObject
-    (1669, 0xfffffff8), // core/v1.Event metadata
-    (1672, 0xfffffff8), // core/v1.Event reportingComponent
-    (1673, 0xfffffff8), // core/v1.Event reportingInstance
+    (1565, 0xffffffff), // core/v1.ContainerStateTerminated exitCode
+    (1576, 0xffffffff), // core/v1.ContainerStatus image
+    (1577, 0xffffffff), // core/v1.ContainerStatus imageID
+    (1579, 0xffffffff), // core/v1.ContainerStatus name
+    (1580, 0xffffffff), // core/v1.ContainerStatus ready
+    (1582, 0xffffffff), // core/v1.ContainerStatus restartCount
+    (1589, 0xffffffff), // core/v1.DaemonEndpoint Port
+    (1593, 0xffffffff), // core/v1.DownwardAPIVolumeFile path
+    (1603, 0xffffffff), // core/v1.EndpointAddress ip
+    (1608, 0xffffffff), // core/v1.EndpointPort port
+    (1620, 0xffffffff), // core/v1.EnvVar name
+    (1636, 0xffffffff), // core/v1.EphemeralContainer name
+    (1655, 0x7f), // core/v1.EphemeralContainers ephemeralContainers
+    (1665, 0xffffffff), // core/v1.Event involvedObject
+    (1669, 0xffffffff), // core/v1.Event metadata
+    (1672, 0xffffffff), // core/v1.Event reportingComponent
+    (1673, 0xffffffff), // core/v1.Event reportingInstance
     (1690, 0xffff0000), // core/v1.FileKeySelector key
     (1692, 0xffff0000), // core/v1.FileKeySelector path
     (1693, 0xffff0000), // core/v1.FileKeySelector volumeName
-    (1694, 0xfffffff8), // core/v1.FlexPersistentVolumeSource driver
-    (1699, 0xfffffff8), // core/v1.FlexVolumeSource driver
-    (1708, 0xfffffff8), // core/v1.GCEPersistentDiskVolumeSource pdName
+    (1694, 0xffffffff), // core/v1.FlexPersistentVolumeSource driver
+    (1699, 0xffffffff), // core/v1.FlexVolumeSource driver
+    (1708, 0xffffffff), // core/v1.GCEPersistentDiskVolumeSource pdName
     (1711, 0xffffff80), // core/v1.GRPCAction port
     (1712, 0xffffff80), // core/v1.GRPCAction service
-    (1714, 0xfffffff8), // core/v1.GitRepoVolumeSource repository
-    (1716, 0xfffffff8), // core/v1.GlusterfsPersistentVolumeSource endpoints
-    (1718, 0xfffffff8), // core/v1.GlusterfsPersistentVolumeSource path
-    (1720, 0xfffffff8), // core/v1.GlusterfsVolumeSource endpoints
-    (1721, 0xfffffff8), // core/v1.GlusterfsVolumeSource path
-    (1726, 0xfffffff8), // core/v1.HTTPGetAction port
-    (1729, 0xfffffff8), // core/v1.HTTPHeader name
-    (1730, 0xfffffff8), // core/v1.HTTPHeader value
+    (1714, 0xffffffff), // core/v1.GitRepoVolumeSource repository
+    (1716, 0xffffffff), // core/v1.GlusterfsPersistentVolumeSource endpoints
+    (1718, 0xffffffff), // core/v1.GlusterfsPersistentVolumeSource path
+    (1720, 0xffffffff), // core/v1.GlusterfsVolumeSource endpoints
+    (1721, 0xffffffff), // core/v1.GlusterfsVolumeSource path
+    (1726, 0xffffffff), // core/v1.HTTPGetAction port
+    (1729, 0xffffffff), // core/v1.HTTPHeader name
+    (1730, 0xffffffff), // core/v1.HTTPHeader value
     (1735, 0xfffff000), // core/v1.HostAlias ip
     (1736, 0xfffff000), // core/v1.HostIP ip
-    (1737, 0xfffffff8), // core/v1.HostPathVolumeSource path
-    (1743, 0xfffffff8), // core/v1.ISCSIPersistentVolumeSource iqn
-    (1745, 0xfffffff8), // core/v1.ISCSIPersistentVolumeSource lun
-    (1749, 0xfffffff8), // core/v1.ISCSIPersistentVolumeSource targetPortal
-    (1754, 0xfffffff8), // core/v1.ISCSIVolumeSource iqn
-    (1756, 0xfffffff8), // core/v1.ISCSIVolumeSource lun
-    (1760, 0xfffffff8), // core/v1.ISCSIVolumeSource targetPortal
-    (1764, 0xfffffff8), // core/v1.KeyToPath key
-    (1766, 0xfffffff8), // core/v1.KeyToPath path
-    (1786, 0xfffffff8), // core/v1.LimitRangeItem type
-    (1787, 0xfffffff8), // core/v1.LimitRangeSpec limits
+    (1737, 0xffffffff), // core/v1.HostPathVolumeSource path
+    (1743, 0xffffffff), // core/v1.ISCSIPersistentVolumeSource iqn
+    (1745, 0xffffffff), // core/v1.ISCSIPersistentVolumeSource lun
+    (1749, 0xffffffff), // core/v1.ISCSIPersistentVolumeSource targetPortal
+    (1754, 0xffffffff), // core/v1.ISCSIVolumeSource iqn
+    (1756, 0xffffffff), // core/v1.ISCSIVolumeSource lun
+    (1760, 0xffffffff), // core/v1.ISCSIVolumeSource targetPortal
+    (1764, 0xffffffff), // core/v1.KeyToPath key
+    (1766, 0xffffffff), // core/v1.KeyToPath path
+    (1786, 0xffffffff), // core/v1.LimitRangeItem type
+    (1787, 0xffffffff), // core/v1.LimitRangeSpec limits
     (1788, 0xffffe000), // core/v1.LinuxContainerUser gid
     (1790, 0xffffe000), // core/v1.LinuxContainerUser uid
-    (1798, 0xfffffff8), // core/v1.LocalVolumeSource path
+    (1798, 0xffffffff), // core/v1.LocalVolumeSource path
     (1799, 0xfffff800), // core/v1.ModifyVolumeStatus status
-    (1801, 0xfffffff8), // core/v1.NFSVolumeSource path
-    (1803, 0xfffffff8), // core/v1.NFSVolumeSource server
-    (1812, 0xfffffff8), // core/v1.NamespaceCondition status
-    (1813, 0xfffffff8), // core/v1.NamespaceCondition type
-    (1822, 0xfffffff8), // core/v1.NodeAddress address
-    (1823, 0xfffffff8), // core/v1.NodeAddress type
+    (1801, 0xffffffff), // core/v1.NFSVolumeSource path
+    (1803, 0xffffffff), // core/v1.NFSVolumeSource server
+    (1812, 0xffffffff), // core/v1.NamespaceCondition status
+    (1813, 0xffffffff), // core/v1.NamespaceCondition type
+    (1822, 0xffffffff), // core/v1.NodeAddress address
+    (1823, 0xffffffff), // core/v1.NodeAddress type
     (1834, 0xfffc0000), // core/v1.NodeAllocatableResourceClaimStatus resourceClaimName
     (1835, 0xfffc0000), // core/v1.NodeAllocatableResourceClaimStatus resources
-    (1840, 0xfffffff8), // core/v1.NodeCondition status
-    (1841, 0xfffffff8), // core/v1.NodeCondition type
+    (1840, 0xffffffff), // core/v1.NodeCondition status
+    (1841, 0xffffffff), // core/v1.NodeCondition type
     (1851, 0xfffff000), // core/v1.NodeRuntimeHandler name
-    (1854, 0xfffffff8), // core/v1.NodeSelector nodeSelectorTerms
-    (1855, 0xfffffff8), // core/v1.NodeSelectorRequirement key
-    (1856, 0xfffffff8), // core/v1.NodeSelectorRequirement operator
-    (1883, 0xfffffff8), // core/v1.NodeSystemInfo architecture
-    (1884, 0xfffffff8), // core/v1.NodeSystemInfo bootID
-    (1885, 0xfffffff8), // core/v1.NodeSystemInfo containerRuntimeVersion
-    (1886, 0xfffffff8), // core/v1.NodeSystemInfo kernelVersion
-    (1887, 0xfffffff8), // core/v1.NodeSystemInfo kubeProxyVersion
-    (1888, 0xfffffff8), // core/v1.NodeSystemInfo kubeletVersion
-    (1889, 0xfffffff8), // core/v1.NodeSystemInfo machineID
-    (1890, 0xfffffff8), // core/v1.NodeSystemInfo operatingSystem
-    (1891, 0xfffffff8), // core/v1.NodeSystemInfo osImage
-    (1894, 0xfffffff8), // core/v1.NodeSystemInfo systemUUID
-    (1896, 0xfffffff8), // core/v1.ObjectFieldSelector fieldPath
-    (1918, 0xfffffff8), // core/v1.PersistentVolumeClaimCondition status
-    (1919, 0xfffffff8), // core/v1.PersistentVolumeClaimCondition type
-    (1942, 0xfffffff8), // core/v1.PersistentVolumeClaimTemplate spec
-    (1943, 0xfffffff8), // core/v1.PersistentVolumeClaimVolumeSource claimName
-    (1981, 0xfffffff8), // core/v1.PhotonPersistentDiskVolumeSource pdID
-    (1994, 0xfffffff8), // core/v1.PodAffinityTerm topologyKey
-    (2010, 0xfffffff8), // core/v1.PodCondition status
-    (2011, 0xfffffff8), // core/v1.PodCondition type
+    (1854, 0xffffffff), // core/v1.NodeSelector nodeSelectorTerms
+    (1855, 0xffffffff), // core/v1.NodeSelectorRequirement key
+    (1856, 0xffffffff), // core/v1.NodeSelectorRequirement operator
+    (1883, 0xffffffff), // core/v1.NodeSystemInfo architecture
+    (1884, 0xffffffff), // core/v1.NodeSystemInfo bootID
+    (1885, 0xffffffff), // core/v1.NodeSystemInfo containerRuntimeVersion
+    (1886, 0xffffffff), // core/v1.NodeSystemInfo kernelVersion
+    (1887, 0xffffffff), // core/v1.NodeSystemInfo kubeProxyVersion
+    (1888, 0xffffffff), // core/v1.NodeSystemInfo kubeletVersion
+    (1889, 0xffffffff), // core/v1.NodeSystemInfo machineID
+    (1890, 0xffffffff), // core/v1.NodeSystemInfo operatingSystem
+    (1891, 0xffffffff), // core/v1.NodeSystemInfo osImage
+    (1894, 0xffffffff), // core/v1.NodeSystemInfo systemUUID
+    (1896, 0xffffffff), // core/v1.ObjectFieldSelector fieldPath
+    (1918, 0xffffffff), // core/v1.PersistentVolumeClaimCondition status
+    (1919, 0xffffffff), // core/v1.PersistentVolumeClaimCondition type
+    (1942, 0xffffffff), // core/v1.PersistentVolumeClaimTemplate spec
+    (1943, 0xffffffff), // core/v1.PersistentVolumeClaimVolumeSource claimName
+    (1981, 0xffffffff), // core/v1.PhotonPersistentDiskVolumeSource pdID
+    (1994, 0xffffffff), // core/v1.PodAffinityTerm topologyKey
+    (2010, 0xffffffff), // core/v1.PodCondition status
+    (2011, 0xffffffff), // core/v1.PodCondition type
     (2017, 0xffff0000), // core/v1.PodExtendedResourceClaimStatus requestMappings
     (2018, 0xffff0000), // core/v1.PodExtendedResourceClaimStatus resourceClaimName
     (2019, 0xfffff000), // core/v1.PodIP ip
     (2020, 0xffffff80), // core/v1.PodOS name
-    (2021, 0xfffffff8), // core/v1.PodReadinessGate conditionType
+    (2021, 0xffffffff), // core/v1.PodReadinessGate conditionType
     (2022, 0xffffff00), // core/v1.PodResourceClaim name
     (2026, 0xfffffc00), // core/v1.PodResourceClaimStatus name
     (2028, 0xffffff00), // core/v1.PodSchedulingGate name
-    (2046, 0xfffffff8), // core/v1.PodSpec containers
-    (2119, 0xfffffff8), // core/v1.PortStatus port
-    (2120, 0xfffffff8), // core/v1.PortStatus protocol
-    (2123, 0xfffffff8), // core/v1.PortworxVolumeSource volumeID
-    (2124, 0xfffffff8), // core/v1.PreferredSchedulingTerm preference
-    (2125, 0xfffffff8), // core/v1.PreferredSchedulingTerm weight
-    (2138, 0xfffffff8), // core/v1.ProjectedVolumeSource sources
-    (2141, 0xfffffff8), // core/v1.QuobyteVolumeSource registry
-    (2144, 0xfffffff8), // core/v1.QuobyteVolumeSource volume
-    (2146, 0xfffffff8), // core/v1.RBDPersistentVolumeSource image
-    (2148, 0xfffffff8), // core/v1.RBDPersistentVolumeSource monitors
-    (2154, 0xfffffff8), // core/v1.RBDVolumeSource image
-    (2156, 0xfffffff8), // core/v1.RBDVolumeSource monitors
-    (2169, 0xfffffff8), // core/v1.ReplicationControllerCondition status
-    (2170, 0xfffffff8), // core/v1.ReplicationControllerCondition type
-    (2180, 0xfffffff8), // core/v1.ReplicationControllerStatus replicas
+    (2046, 0xffffffff), // core/v1.PodSpec containers
+    (2119, 0xffffffff), // core/v1.PortStatus port
+    (2120, 0xffffffff), // core/v1.PortStatus protocol
+    (2123, 0xffffffff), // core/v1.PortworxVolumeSource volumeID
+    (2124, 0xffffffff), // core/v1.PreferredSchedulingTerm preference
+    (2125, 0xffffffff), // core/v1.PreferredSchedulingTerm weight
+    (2138, 0xffffffff), // core/v1.ProjectedVolumeSource sources
+    (2141, 0xffffffff), // core/v1.QuobyteVolumeSource registry
+    (2144, 0xffffffff), // core/v1.QuobyteVolumeSource volume
+    (2146, 0xffffffff), // core/v1.RBDPersistentVolumeSource image
+    (2148, 0xffffffff), // core/v1.RBDPersistentVolumeSource monitors
+    (2154, 0xffffffff), // core/v1.RBDVolumeSource image
+    (2156, 0xffffffff), // core/v1.RBDVolumeSource monitors
+    (2169, 0xffffffff), // core/v1.ReplicationControllerCondition status
+    (2170, 0xffffffff), // core/v1.ReplicationControllerCondition type
+    (2180, 0xffffffff), // core/v1.ReplicationControllerStatus replicas
     (2181, 0xffffff00), // core/v1.ResourceClaim name
-    (2185, 0xfffffff8), // core/v1.ResourceFieldSelector resource
+    (2185, 0xffffffff), // core/v1.ResourceFieldSelector resource
     (2188, 0xffffe000), // core/v1.ResourceHealth resourceID
     (2202, 0xffffe000), // core/v1.ResourceStatus name
-    (2209, 0xfffffff8), // core/v1.ScaleIOPersistentVolumeSource gateway
-    (2212, 0xfffffff8), // core/v1.ScaleIOPersistentVolumeSource secretRef
-    (2216, 0xfffffff8), // core/v1.ScaleIOPersistentVolumeSource system
-    (2219, 0xfffffff8), // core/v1.ScaleIOVolumeSource gateway
-    (2222, 0xfffffff8), // core/v1.ScaleIOVolumeSource secretRef
-    (2226, 0xfffffff8), // core/v1.ScaleIOVolumeSource system
-    (2229, 0xfffffff8), // core/v1.ScopedResourceSelectorRequirement operator
-    (2230, 0xfffffff8), // core/v1.ScopedResourceSelectorRequirement scopeName
-    (2233, 0xfffffff8), // core/v1.SeccompProfile type
-    (2243, 0xfffffff8), // core/v1.SecretKeySelector key
-    (2281, 0xfffffff8), // core/v1.ServiceAccountTokenProjection path
-    (2286, 0xfffffff8), // core/v1.ServicePort port
+    (2209, 0xffffffff), // core/v1.ScaleIOPersistentVolumeSource gateway
+    (2212, 0xffffffff), // core/v1.ScaleIOPersistentVolumeSource secretRef
+    (2216, 0xffffffff), // core/v1.ScaleIOPersistentVolumeSource system
+    (2219, 0xffffffff), // core/v1.ScaleIOVolumeSource gateway
+    (2222, 0xffffffff), // core/v1.ScaleIOVolumeSource secretRef
+    (2226, 0xffffffff), // core/v1.ScaleIOVolumeSource system
+    (2229, 0xffffffff), // core/v1.ScopedResourceSelectorRequirement operator
+    (2230, 0xffffffff), // core/v1.ScopedResourceSelectorRequirement scopeName
+    (2233, 0xffffffff), // core/v1.SeccompProfile type
+    (2243, 0xffffffff), // core/v1.SecretKeySelector key
+    (2281, 0xffffffff), // core/v1.ServiceAccountTokenProjection path
+    (2286, 0xffffffff), // core/v1.ServicePort port
     (2314, 0xfffff800), // core/v1.SleepAction seconds
-    (2325, 0xfffffff8), // core/v1.Sysctl name
-    (2326, 0xfffffff8), // core/v1.Sysctl value
-    (2328, 0xfffffff8), // core/v1.TCPSocketAction port
-    (2329, 0xfffffff8), // core/v1.Taint effect
-    (2330, 0xfffffff8), // core/v1.Taint key
-    (2338, 0xfffffff8), // core/v1.TopologySelectorLabelRequirement key
-    (2339, 0xfffffff8), // core/v1.TopologySelectorLabelRequirement values
-    (2343, 0xfffffff8), // core/v1.TopologySpreadConstraint maxSkew
-    (2347, 0xfffffff8), // core/v1.TopologySpreadConstraint topologyKey
-    (2348, 0xfffffff8), // core/v1.TopologySpreadConstraint whenUnsatisfiable
-    (2349, 0xfffffff8), // core/v1.TypedLocalObjectReference apiGroup
-    (2350, 0xfffffff8), // core/v1.TypedLocalObjectReference kind
-    (2351, 0xfffffff8), // core/v1.TypedLocalObjectReference name
+    (2325, 0xffffffff), // core/v1.Sysctl name
+    (2326, 0xffffffff), // core/v1.Sysctl value
+    (2328, 0xffffffff), // core/v1.TCPSocketAction port
+    (2329, 0xffffffff), // core/v1.Taint effect
+    (2330, 0xffffffff), // core/v1.Taint key
+    (2338, 0xffffffff), // core/v1.TopologySelectorLabelRequirement key
+    (2339, 0xffffffff), // core/v1.TopologySelectorLabelRequirement values
+    (2343, 0xffffffff), // core/v1.TopologySpreadConstraint maxSkew
+    (2347, 0xffffffff), // core/v1.TopologySpreadConstraint topologyKey
+    (2348, 0xffffffff), // core/v1.TopologySpreadConstraint whenUnsatisfiable
+    (2349, 0xffffffff), // core/v1.TypedLocalObjectReference apiGroup
+    (2350, 0xffffffff), // core/v1.TypedLocalObjectReference kind
+    (2351, 0xffffffff), // core/v1.TypedLocalObjectReference name
     (2352, 0xffffff00), // core/v1.TypedObjectReference apiGroup
     (2353, 0xffffff00), // core/v1.TypedObjectReference kind
     (2354, 0xffffff00), // core/v1.TypedObjectReference name
-    (2375, 0xfffffff8), // core/v1.Volume name
-    (2387, 0xfffffff8), // core/v1.VolumeDevice devicePath
-    (2388, 0xfffffff8), // core/v1.VolumeDevice name
-    (2395, 0xfffffff8), // core/v1.VolumeMount mountPath
-    (2397, 0xfffffff8), // core/v1.VolumeMount name
+    (2375, 0xffffffff), // core/v1.Volume name
+    (2387, 0xffffffff), // core/v1.VolumeDevice devicePath
+    (2388, 0xffffffff), // core/v1.VolumeDevice name
+    (2395, 0xffffffff), // core/v1.VolumeMount mountPath
+    (2397, 0xffffffff), // core/v1.VolumeMount name
     (2402, 0xfffff000), // core/v1.VolumeMountStatus mountPath
     (2403, 0xfffff000), // core/v1.VolumeMountStatus name
-    (2420, 0xfffffff8), // core/v1.VsphereVirtualDiskVolumeSource volumePath
-    (2421, 0xfffffff8), // core/v1.WeightedPodAffinityTerm podAffinityTerm
-    (2422, 0xfffffff8), // core/v1.WeightedPodAffinityTerm weight
+    (2420, 0xffffffff), // core/v1.VsphereVirtualDiskVolumeSource volumePath
+    (2421, 0xffffffff), // core/v1.WeightedPodAffinityTerm podAffinityTerm
+    (2422, 0xffffffff), // core/v1.WeightedPodAffinityTerm weight
     (2427, 0x20000), // core/v1.WorkloadReference name
     (2428, 0x20000), // core/v1.WorkloadReference podGroup
-    (2430, 0xfffffff8), // discovery/v1.Endpoint addresses
-    (2447, 0xfffffff8), // discovery/v1.EndpointSlice addressType
-    (2449, 0xfffffff8), // discovery/v1.EndpointSlice endpoints
-    (2452, 0xfffffff8), // discovery/v1.EndpointSlice ports
+    (2430, 0xffffffff), // discovery/v1.Endpoint addresses
+    (2447, 0xffffffff), // discovery/v1.EndpointSlice addressType
+    (2449, 0xffffffff), // discovery/v1.EndpointSlice endpoints
+    (2452, 0xffffffff), // discovery/v1.EndpointSlice ports
     (2453, 0xffff8000), // discovery/v1.ForNode name
-    (2454, 0xfffffff8), // discovery/v1.ForZone name
-    (2455, 0x78), // discovery/v1beta1.Endpoint addresses
-    (2470, 0x78), // discovery/v1beta1.EndpointSlice addressType
-    (2472, 0x78), // discovery/v1beta1.EndpointSlice endpoints
-    (2475, 0x78), // discovery/v1beta1.EndpointSlice ports
-    (2476, 0x78), // discovery/v1beta1.ForZone name
-    (2483, 0xfffffff8), // events/v1.Event eventTime
-    (2485, 0xfffffff8), // events/v1.Event metadata
-    (2494, 0xfffffff8), // events/v1.EventSeries count
-    (2495, 0xfffffff8), // events/v1.EventSeries lastObservedTime
-    (2502, 0x78), // events/v1beta1.Event eventTime
-    (2504, 0x78), // events/v1beta1.Event metadata
-    (2513, 0x78), // events/v1beta1.EventSeries count
-    (2514, 0x78), // events/v1beta1.EventSeries lastObservedTime
-    (2516, 0x78), // extensions/v1beta1.HTTPIngressPath backend
-    (2519, 0x78), // extensions/v1beta1.HTTPIngressRuleValue paths
+    (2454, 0xffffffff), // discovery/v1.ForZone name
+    (2455, 0x7f), // discovery/v1beta1.Endpoint addresses
+    (2470, 0x7f), // discovery/v1beta1.EndpointSlice addressType
+    (2472, 0x7f), // discovery/v1beta1.EndpointSlice endpoints
+    (2475, 0x7f), // discovery/v1beta1.EndpointSlice ports
+    (2476, 0x7f), // discovery/v1beta1.ForZone name
+    (2483, 0xffffffff), // events/v1.Event eventTime
+    (2485, 0xffffffff), // events/v1.Event metadata
+    (2494, 0xffffffff), // events/v1.EventSeries count
+    (2495, 0xffffffff), // events/v1.EventSeries lastObservedTime
+    (2502, 0x7f), // events/v1beta1.Event eventTime
+    (2504, 0x7f), // events/v1beta1.Event metadata
+    (2513, 0x7f), // events/v1beta1.EventSeries count
+    (2514, 0x7f), // events/v1beta1.EventSeries lastObservedTime
+    (2516, 0x7f), // extensions/v1beta1.HTTPIngressPath backend
+    (2519, 0x7f), // extensions/v1beta1.HTTPIngressRuleValue paths
     (2539, 0xfffff800), // flowcontrol/v1.FlowDistinguisherMethod type
     (2551, 0xfffff800), // flowcontrol/v1.FlowSchemaSpec matchingPrecedence
     (2552, 0xfffff800), // flowcontrol/v1.FlowSchemaSpec priorityLevelConfiguration
@@ -560,28 +560,28 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (2591, 0xfffff800), // flowcontrol/v1.ServiceAccountSubject namespace
     (2593, 0xfffff800), // flowcontrol/v1.Subject kind
     (2596, 0xfffff800), // flowcontrol/v1.UserSubject name
-    (2652, 0xf8), // flowcontrol/v1beta1.FlowDistinguisherMethod type
-    (2664, 0xf8), // flowcontrol/v1beta1.FlowSchemaSpec matchingPrecedence
-    (2665, 0xf8), // flowcontrol/v1beta1.FlowSchemaSpec priorityLevelConfiguration
-    (2668, 0xf8), // flowcontrol/v1beta1.GroupSubject name
-    (2670, 0xf8), // flowcontrol/v1beta1.LimitResponse type
-    (2671, 0xf8), // flowcontrol/v1beta1.LimitedPriorityLevelConfiguration assuredConcurrencyShares
-    (2673, 0xf8), // flowcontrol/v1beta1.NonResourcePolicyRule nonResourceURLs
-    (2674, 0xf8), // flowcontrol/v1beta1.NonResourcePolicyRule verbs
-    (2677, 0xf8), // flowcontrol/v1beta1.PolicyRulesWithSubjects subjects
-    (2688, 0xf8), // flowcontrol/v1beta1.PriorityLevelConfigurationReference name
-    (2690, 0xf8), // flowcontrol/v1beta1.PriorityLevelConfigurationSpec type
-    (2692, 0xf8), // flowcontrol/v1beta1.QueuingConfiguration handSize
-    (2693, 0xf8), // flowcontrol/v1beta1.QueuingConfiguration queueLengthLimit
-    (2694, 0xf8), // flowcontrol/v1beta1.QueuingConfiguration queues
-    (2695, 0xf8), // flowcontrol/v1beta1.ResourcePolicyRule apiGroups
-    (2697, 0xf8), // flowcontrol/v1beta1.ResourcePolicyRule namespaces
-    (2698, 0xf8), // flowcontrol/v1beta1.ResourcePolicyRule resources
-    (2699, 0xf8), // flowcontrol/v1beta1.ResourcePolicyRule verbs
-    (2700, 0xf8), // flowcontrol/v1beta1.ServiceAccountSubject name
-    (2701, 0xf8), // flowcontrol/v1beta1.ServiceAccountSubject namespace
-    (2703, 0xf8), // flowcontrol/v1beta1.Subject kind
-    (2706, 0xf8), // flowcontrol/v1beta1.UserSubject name
+    (2652, 0xff), // flowcontrol/v1beta1.FlowDistinguisherMethod type
+    (2664, 0xff), // flowcontrol/v1beta1.FlowSchemaSpec matchingPrecedence
+    (2665, 0xff), // flowcontrol/v1beta1.FlowSchemaSpec priorityLevelConfiguration
+    (2668, 0xff), // flowcontrol/v1beta1.GroupSubject name
+    (2670, 0xff), // flowcontrol/v1beta1.LimitResponse type
+    (2671, 0xff), // flowcontrol/v1beta1.LimitedPriorityLevelConfiguration assuredConcurrencyShares
+    (2673, 0xff), // flowcontrol/v1beta1.NonResourcePolicyRule nonResourceURLs
+    (2674, 0xff), // flowcontrol/v1beta1.NonResourcePolicyRule verbs
+    (2677, 0xff), // flowcontrol/v1beta1.PolicyRulesWithSubjects subjects
+    (2688, 0xff), // flowcontrol/v1beta1.PriorityLevelConfigurationReference name
+    (2690, 0xff), // flowcontrol/v1beta1.PriorityLevelConfigurationSpec type
+    (2692, 0xff), // flowcontrol/v1beta1.QueuingConfiguration handSize
+    (2693, 0xff), // flowcontrol/v1beta1.QueuingConfiguration queueLengthLimit
+    (2694, 0xff), // flowcontrol/v1beta1.QueuingConfiguration queues
+    (2695, 0xff), // flowcontrol/v1beta1.ResourcePolicyRule apiGroups
+    (2697, 0xff), // flowcontrol/v1beta1.ResourcePolicyRule namespaces
+    (2698, 0xff), // flowcontrol/v1beta1.ResourcePolicyRule resources
+    (2699, 0xff), // flowcontrol/v1beta1.ResourcePolicyRule verbs
+    (2700, 0xff), // flowcontrol/v1beta1.ServiceAccountSubject name
+    (2701, 0xff), // flowcontrol/v1beta1.ServiceAccountSubject namespace
+    (2703, 0xff), // flowcontrol/v1beta1.Subject kind
+    (2706, 0xff), // flowcontrol/v1beta1.UserSubject name
     (2709, 0x780), // flowcontrol/v1beta2.FlowDistinguisherMethod type
     (2721, 0x780), // flowcontrol/v1beta2.FlowSchemaSpec matchingPrecedence
     (2722, 0x780), // flowcontrol/v1beta2.FlowSchemaSpec priorityLevelConfiguration
@@ -626,96 +626,96 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (2821, 0x3f00), // flowcontrol/v1beta3.ServiceAccountSubject namespace
     (2823, 0x3f00), // flowcontrol/v1beta3.Subject kind
     (2826, 0x3f00), // flowcontrol/v1beta3.UserSubject name
-    (2840, 0xfffffff8), // meta/v1.Condition lastTransitionTime
-    (2841, 0xfffffff8), // meta/v1.Condition message
-    (2843, 0xfffffff8), // meta/v1.Condition reason
-    (2844, 0xfffffff8), // meta/v1.Condition status
-    (2845, 0xfffffff8), // meta/v1.Condition type
+    (2840, 0xffffffff), // meta/v1.Condition lastTransitionTime
+    (2841, 0xffffffff), // meta/v1.Condition message
+    (2843, 0xffffffff), // meta/v1.Condition reason
+    (2844, 0xffffffff), // meta/v1.Condition status
+    (2845, 0xffffffff), // meta/v1.Condition type
     (2846, 0xffffe000), // meta/v1.FieldSelectorRequirement key
     (2847, 0xffffe000), // meta/v1.FieldSelectorRequirement operator
     (2849, 0xfffe0000), // meta/v1.GroupResource group
     (2850, 0xfffe0000), // meta/v1.GroupResource resource
-    (2853, 0xfffffff8), // meta/v1.LabelSelectorRequirement key
-    (2854, 0xfffffff8), // meta/v1.LabelSelectorRequirement operator
-    (2879, 0xfffffff8), // meta/v1.OwnerReference apiVersion
-    (2882, 0xfffffff8), // meta/v1.OwnerReference kind
-    (2883, 0xfffffff8), // meta/v1.OwnerReference name
-    (2884, 0xfffffff8), // meta/v1.OwnerReference uid
-    (2885, 0xfffffff8), // networking/v1.HTTPIngressPath backend
+    (2853, 0xffffffff), // meta/v1.LabelSelectorRequirement key
+    (2854, 0xffffffff), // meta/v1.LabelSelectorRequirement operator
+    (2879, 0xffffffff), // meta/v1.OwnerReference apiVersion
+    (2882, 0xffffffff), // meta/v1.OwnerReference kind
+    (2883, 0xffffffff), // meta/v1.OwnerReference name
+    (2884, 0xffffffff), // meta/v1.OwnerReference uid
+    (2885, 0xffffffff), // networking/v1.HTTPIngressPath backend
     (2887, 0xffffff80), // networking/v1.HTTPIngressPath pathType
-    (2888, 0xfffffff8), // networking/v1.HTTPIngressRuleValue paths
-    (2894, 0xfffffff8), // networking/v1.IPBlock cidr
-    (2908, 0xfffffff8), // networking/v1.IngressClassParametersReference kind
-    (2909, 0xfffffff8), // networking/v1.IngressClassParametersReference name
-    (2911, 0xfffffff8), // networking/v1.IngressClassParametersReference scope
+    (2888, 0xffffffff), // networking/v1.HTTPIngressRuleValue paths
+    (2894, 0xffffffff), // networking/v1.IPBlock cidr
+    (2908, 0xffffffff), // networking/v1.IngressClassParametersReference kind
+    (2909, 0xffffffff), // networking/v1.IngressClassParametersReference name
+    (2911, 0xffffffff), // networking/v1.IngressClassParametersReference scope
     (2920, 0xffffff00), // networking/v1.IngressPortStatus port
     (2921, 0xffffff00), // networking/v1.IngressPortStatus protocol
-    (2924, 0xfffffff8), // networking/v1.IngressServiceBackend name
-    (2951, 0xfffffff8), // networking/v1.NetworkPolicySpec podSelector
+    (2924, 0xffffffff), // networking/v1.IngressServiceBackend name
+    (2951, 0xffffffff), // networking/v1.NetworkPolicySpec podSelector
     (2971, 0x780), // networking/v1alpha1.ClusterCIDRSpec ipv4
     (2972, 0x780), // networking/v1alpha1.ClusterCIDRSpec ipv6
     (2974, 0x780), // networking/v1alpha1.ClusterCIDRSpec perNodeHostBits
-    (2992, 0x78), // networking/v1beta1.HTTPIngressPath backend
-    (2995, 0x78), // networking/v1beta1.HTTPIngressRuleValue paths
-    (3014, 0x78), // networking/v1beta1.IngressClassParametersReference kind
-    (3015, 0x78), // networking/v1beta1.IngressClassParametersReference name
-    (3017, 0x78), // networking/v1beta1.IngressClassParametersReference scope
-    (3043, 0xfffffff8), // node/v1.RuntimeClass handler
-    (3054, 0x78), // node/v1alpha1.RuntimeClass spec
-    (3056, 0x78), // node/v1alpha1.RuntimeClassSpec runtimeHandler
-    (3062, 0x78), // node/v1beta1.RuntimeClass handler
-    (3079, 0xfffffff8), // policy/v1.PodDisruptionBudgetStatus currentHealthy
-    (3080, 0xfffffff8), // policy/v1.PodDisruptionBudgetStatus desiredHealthy
-    (3082, 0xfffffff8), // policy/v1.PodDisruptionBudgetStatus disruptionsAllowed
-    (3083, 0xfffffff8), // policy/v1.PodDisruptionBudgetStatus expectedPods
-    (3085, 0x78), // policy/v1beta1.AllowedCSIDriver name
-    (3086, 0x78), // policy/v1beta1.AllowedFlexVolume driver
-    (3091, 0x78), // policy/v1beta1.HostPortRange max
-    (3092, 0x78), // policy/v1beta1.HostPortRange min
-    (3093, 0x78), // policy/v1beta1.IDRange max
-    (3094, 0x78), // policy/v1beta1.IDRange min
-    (3104, 0x78), // policy/v1beta1.PodDisruptionBudgetStatus currentHealthy
-    (3105, 0x78), // policy/v1beta1.PodDisruptionBudgetStatus desiredHealthy
-    (3107, 0x78), // policy/v1beta1.PodDisruptionBudgetStatus disruptionsAllowed
-    (3108, 0x78), // policy/v1beta1.PodDisruptionBudgetStatus expectedPods
-    (3124, 0x78), // policy/v1beta1.PodSecurityPolicySpec fsGroup
-    (3133, 0x78), // policy/v1beta1.PodSecurityPolicySpec runAsUser
-    (3135, 0x78), // policy/v1beta1.PodSecurityPolicySpec seLinux
-    (3136, 0x78), // policy/v1beta1.PodSecurityPolicySpec supplementalGroups
-    (3139, 0x78), // policy/v1beta1.RunAsGroupStrategyOptions rule
-    (3141, 0x78), // policy/v1beta1.RunAsUserStrategyOptions rule
-    (3142, 0x78), // policy/v1beta1.RuntimeClassStrategyOptions allowedRuntimeClassNames
-    (3144, 0x78), // policy/v1beta1.SELinuxStrategyOptions rule
-    (3153, 0xfffffff8), // rbac/v1.ClusterRole rules
-    (3157, 0xfffffff8), // rbac/v1.ClusterRoleBinding roleRef
-    (3163, 0xfffffff8), // rbac/v1.PolicyRule verbs
-    (3167, 0xfffffff8), // rbac/v1.Role rules
-    (3171, 0xfffffff8), // rbac/v1.RoleBinding roleRef
-    (3173, 0xfffffff8), // rbac/v1.RoleRef apiGroup
-    (3174, 0xfffffff8), // rbac/v1.RoleRef kind
-    (3175, 0xfffffff8), // rbac/v1.RoleRef name
-    (3177, 0xfffffff8), // rbac/v1.Subject kind
-    (3178, 0xfffffff8), // rbac/v1.Subject name
-    (3185, 0x78), // rbac/v1alpha1.ClusterRole rules
-    (3189, 0x78), // rbac/v1alpha1.ClusterRoleBinding roleRef
-    (3195, 0x78), // rbac/v1alpha1.PolicyRule verbs
-    (3199, 0x78), // rbac/v1alpha1.Role rules
-    (3203, 0x78), // rbac/v1alpha1.RoleBinding roleRef
-    (3205, 0x78), // rbac/v1alpha1.RoleRef apiGroup
-    (3206, 0x78), // rbac/v1alpha1.RoleRef kind
-    (3207, 0x78), // rbac/v1alpha1.RoleRef name
-    (3209, 0x78), // rbac/v1alpha1.Subject kind
-    (3210, 0x78), // rbac/v1alpha1.Subject name
-    (3217, 0x78), // rbac/v1beta1.ClusterRole rules
-    (3221, 0x78), // rbac/v1beta1.ClusterRoleBinding roleRef
-    (3227, 0x78), // rbac/v1beta1.PolicyRule verbs
-    (3231, 0x78), // rbac/v1beta1.Role rules
-    (3235, 0x78), // rbac/v1beta1.RoleBinding roleRef
-    (3237, 0x78), // rbac/v1beta1.RoleRef apiGroup
-    (3238, 0x78), // rbac/v1beta1.RoleRef kind
-    (3239, 0x78), // rbac/v1beta1.RoleRef name
-    (3241, 0x78), // rbac/v1beta1.Subject kind
-    (3242, 0x78), // rbac/v1beta1.Subject name
+    (2992, 0x7f), // networking/v1beta1.HTTPIngressPath backend
+    (2995, 0x7f), // networking/v1beta1.HTTPIngressRuleValue paths
+    (3014, 0x7f), // networking/v1beta1.IngressClassParametersReference kind
+    (3015, 0x7f), // networking/v1beta1.IngressClassParametersReference name
+    (3017, 0x7f), // networking/v1beta1.IngressClassParametersReference scope
+    (3043, 0xffffffff), // node/v1.RuntimeClass handler
+    (3054, 0x7f), // node/v1alpha1.RuntimeClass spec
+    (3056, 0x7f), // node/v1alpha1.RuntimeClassSpec runtimeHandler
+    (3062, 0x7f), // node/v1beta1.RuntimeClass handler
+    (3079, 0xffffffff), // policy/v1.PodDisruptionBudgetStatus currentHealthy
+    (3080, 0xffffffff), // policy/v1.PodDisruptionBudgetStatus desiredHealthy
+    (3082, 0xffffffff), // policy/v1.PodDisruptionBudgetStatus disruptionsAllowed
+    (3083, 0xffffffff), // policy/v1.PodDisruptionBudgetStatus expectedPods
+    (3085, 0x7f), // policy/v1beta1.AllowedCSIDriver name
+    (3086, 0x7f), // policy/v1beta1.AllowedFlexVolume driver
+    (3091, 0x7f), // policy/v1beta1.HostPortRange max
+    (3092, 0x7f), // policy/v1beta1.HostPortRange min
+    (3093, 0x7f), // policy/v1beta1.IDRange max
+    (3094, 0x7f), // policy/v1beta1.IDRange min
+    (3104, 0x7f), // policy/v1beta1.PodDisruptionBudgetStatus currentHealthy
+    (3105, 0x7f), // policy/v1beta1.PodDisruptionBudgetStatus desiredHealthy
+    (3107, 0x7f), // policy/v1beta1.PodDisruptionBudgetStatus disruptionsAllowed
+    (3108, 0x7f), // policy/v1beta1.PodDisruptionBudgetStatus expectedPods
+    (3124, 0x7f), // policy/v1beta1.PodSecurityPolicySpec fsGroup
+    (3133, 0x7f), // policy/v1beta1.PodSecurityPolicySpec runAsUser
+    (3135, 0x7f), // policy/v1beta1.PodSecurityPolicySpec seLinux
+    (3136, 0x7f), // policy/v1beta1.PodSecurityPolicySpec supplementalGroups
+    (3139, 0x7f), // policy/v1beta1.RunAsGroupStrategyOptions rule
+    (3141, 0x7f), // policy/v1beta1.RunAsUserStrategyOptions rule
+    (3142, 0x7f), // policy/v1beta1.RuntimeClassStrategyOptions allowedRuntimeClassNames
+    (3144, 0x7f), // policy/v1beta1.SELinuxStrategyOptions rule
+    (3153, 0xffffffff), // rbac/v1.ClusterRole rules
+    (3157, 0xffffffff), // rbac/v1.ClusterRoleBinding roleRef
+    (3163, 0xffffffff), // rbac/v1.PolicyRule verbs
+    (3167, 0xffffffff), // rbac/v1.Role rules
+    (3171, 0xffffffff), // rbac/v1.RoleBinding roleRef
+    (3173, 0xffffffff), // rbac/v1.RoleRef apiGroup
+    (3174, 0xffffffff), // rbac/v1.RoleRef kind
+    (3175, 0xffffffff), // rbac/v1.RoleRef name
+    (3177, 0xffffffff), // rbac/v1.Subject kind
+    (3178, 0xffffffff), // rbac/v1.Subject name
+    (3185, 0x7f), // rbac/v1alpha1.ClusterRole rules
+    (3189, 0x7f), // rbac/v1alpha1.ClusterRoleBinding roleRef
+    (3195, 0x7f), // rbac/v1alpha1.PolicyRule verbs
+    (3199, 0x7f), // rbac/v1alpha1.Role rules
+    (3203, 0x7f), // rbac/v1alpha1.RoleBinding roleRef
+    (3205, 0x7f), // rbac/v1alpha1.RoleRef apiGroup
+    (3206, 0x7f), // rbac/v1alpha1.RoleRef kind
+    (3207, 0x7f), // rbac/v1alpha1.RoleRef name
+    (3209, 0x7f), // rbac/v1alpha1.Subject kind
+    (3210, 0x7f), // rbac/v1alpha1.Subject name
+    (3217, 0x7f), // rbac/v1beta1.ClusterRole rules
+    (3221, 0x7f), // rbac/v1beta1.ClusterRoleBinding roleRef
+    (3227, 0x7f), // rbac/v1beta1.PolicyRule verbs
+    (3231, 0x7f), // rbac/v1beta1.Role rules
+    (3235, 0x7f), // rbac/v1beta1.RoleBinding roleRef
+    (3237, 0x7f), // rbac/v1beta1.RoleRef apiGroup
+    (3238, 0x7f), // rbac/v1beta1.RoleRef kind
+    (3239, 0x7f), // rbac/v1beta1.RoleRef name
+    (3241, 0x7f), // rbac/v1beta1.Subject kind
+    (3242, 0x7f), // rbac/v1beta1.Subject name
     (3244, 0xffff0000), // resource/v1.AllocatedDeviceStatus conditions
     (3246, 0xffff0000), // resource/v1.AllocatedDeviceStatus device
     (3247, 0xffff0000), // resource/v1.AllocatedDeviceStatus driver
@@ -920,11 +920,11 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (4066, 0x18000), // resource/v1beta2.ResourceSliceSpec devices
     (4067, 0xffff8000), // resource/v1beta2.ResourceSliceSpec driver
     (4072, 0xffff8000), // resource/v1beta2.ResourceSliceSpec pool
-    (4081, 0xfffffff8), // scheduling/v1.PriorityClass value
+    (4081, 0xffffffff), // scheduling/v1.PriorityClass value
     (4082, 0x20000), // scheduling/v1alpha1.GangSchedulingPolicy minCount
     (4083, 0x20000), // scheduling/v1alpha1.PodGroup name
     (4084, 0x20000), // scheduling/v1alpha1.PodGroup policy
-    (4093, 0x78), // scheduling/v1alpha1.PriorityClass value
+    (4093, 0x7f), // scheduling/v1alpha1.PriorityClass value
     (4095, 0x20000), // scheduling/v1alpha1.TypedLocalObjectReference kind
     (4096, 0x20000), // scheduling/v1alpha1.TypedLocalObjectReference name
     (4100, 0x20000), // scheduling/v1alpha1.Workload spec
@@ -946,43 +946,43 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (4142, 0xfffc0000), // scheduling/v1alpha2.WorkloadPodGroupTemplateReference podGroupTemplateName
     (4143, 0xfffc0000), // scheduling/v1alpha2.WorkloadPodGroupTemplateReference workloadName
     (4145, 0xfffc0000), // scheduling/v1alpha2.WorkloadSpec podGroupTemplates
-    (4288, 0x78), // scheduling/v1beta1.PriorityClass value
-    (4314, 0xfffffff8), // storage/v1.CSIDriver spec
-    (4329, 0xfffffff8), // storage/v1.CSINode spec
-    (4332, 0xfffffff8), // storage/v1.CSINodeDriver name
-    (4333, 0xfffffff8), // storage/v1.CSINodeDriver nodeID
-    (4334, 0xfffffff8), // storage/v1.CSINodeDriver topologyKeys
-    (4335, 0xfffffff8), // storage/v1.CSINodeSpec drivers
+    (4288, 0x7f), // scheduling/v1beta1.PriorityClass value
+    (4314, 0xffffffff), // storage/v1.CSIDriver spec
+    (4329, 0xffffffff), // storage/v1.CSINode spec
+    (4332, 0xffffffff), // storage/v1.CSINodeDriver name
+    (4333, 0xffffffff), // storage/v1.CSINodeDriver nodeID
+    (4334, 0xffffffff), // storage/v1.CSINodeDriver topologyKeys
+    (4335, 0xffffffff), // storage/v1.CSINodeSpec drivers
     (4343, 0xffffff80), // storage/v1.CSIStorageCapacity storageClassName
-    (4351, 0xfffffff8), // storage/v1.StorageClass provisioner
-    (4362, 0xfffffff8), // storage/v1.TokenRequest audience
-    (4367, 0xfffffff8), // storage/v1.VolumeAttachment spec
-    (4371, 0xfffffff8), // storage/v1.VolumeAttachmentSpec attacher
-    (4372, 0xfffffff8), // storage/v1.VolumeAttachmentSpec nodeName
-    (4373, 0xfffffff8), // storage/v1.VolumeAttachmentSpec source
-    (4375, 0xfffffff8), // storage/v1.VolumeAttachmentStatus attached
+    (4351, 0xffffffff), // storage/v1.StorageClass provisioner
+    (4362, 0xffffffff), // storage/v1.TokenRequest audience
+    (4367, 0xffffffff), // storage/v1.VolumeAttachment spec
+    (4371, 0xffffffff), // storage/v1.VolumeAttachmentSpec attacher
+    (4372, 0xffffffff), // storage/v1.VolumeAttachmentSpec nodeName
+    (4373, 0xffffffff), // storage/v1.VolumeAttachmentSpec source
+    (4375, 0xffffffff), // storage/v1.VolumeAttachmentStatus attached
     (4379, 0xffff0000), // storage/v1.VolumeAttributesClass driverName
-    (4393, 0x78), // storage/v1alpha1.CSIStorageCapacity storageClassName
-    (4397, 0x78), // storage/v1alpha1.VolumeAttachment spec
-    (4401, 0x78), // storage/v1alpha1.VolumeAttachmentSpec attacher
-    (4402, 0x78), // storage/v1alpha1.VolumeAttachmentSpec nodeName
-    (4403, 0x78), // storage/v1alpha1.VolumeAttachmentSpec source
-    (4405, 0x78), // storage/v1alpha1.VolumeAttachmentStatus attached
+    (4393, 0x7f), // storage/v1alpha1.CSIStorageCapacity storageClassName
+    (4397, 0x7f), // storage/v1alpha1.VolumeAttachment spec
+    (4401, 0x7f), // storage/v1alpha1.VolumeAttachmentSpec attacher
+    (4402, 0x7f), // storage/v1alpha1.VolumeAttachmentSpec nodeName
+    (4403, 0x7f), // storage/v1alpha1.VolumeAttachmentSpec source
+    (4405, 0x7f), // storage/v1alpha1.VolumeAttachmentStatus attached
     (4409, 0x1f800), // storage/v1alpha1.VolumeAttributesClass driverName
-    (4418, 0x78), // storage/v1beta1.CSIDriver spec
-    (4429, 0x78), // storage/v1beta1.CSINode spec
-    (4431, 0x78), // storage/v1beta1.CSINodeDriver name
-    (4432, 0x78), // storage/v1beta1.CSINodeDriver nodeID
-    (4433, 0x78), // storage/v1beta1.CSINodeDriver topologyKeys
-    (4434, 0x78), // storage/v1beta1.CSINodeSpec drivers
-    (4441, 0x1f8), // storage/v1beta1.CSIStorageCapacity storageClassName
-    (4449, 0x78), // storage/v1beta1.StorageClass provisioner
-    (4452, 0x78), // storage/v1beta1.TokenRequest audience
-    (4457, 0x78), // storage/v1beta1.VolumeAttachment spec
-    (4461, 0x78), // storage/v1beta1.VolumeAttachmentSpec attacher
-    (4462, 0x78), // storage/v1beta1.VolumeAttachmentSpec nodeName
-    (4463, 0x78), // storage/v1beta1.VolumeAttachmentSpec source
-    (4465, 0x78), // storage/v1beta1.VolumeAttachmentStatus attached
+    (4418, 0x7f), // storage/v1beta1.CSIDriver spec
+    (4429, 0x7f), // storage/v1beta1.CSINode spec
+    (4431, 0x7f), // storage/v1beta1.CSINodeDriver name
+    (4432, 0x7f), // storage/v1beta1.CSINodeDriver nodeID
+    (4433, 0x7f), // storage/v1beta1.CSINodeDriver topologyKeys
+    (4434, 0x7f), // storage/v1beta1.CSINodeSpec drivers
+    (4441, 0x1ff), // storage/v1beta1.CSIStorageCapacity storageClassName
+    (4449, 0x7f), // storage/v1beta1.StorageClass provisioner
+    (4452, 0x7f), // storage/v1beta1.TokenRequest audience
+    (4457, 0x7f), // storage/v1beta1.VolumeAttachment spec
+    (4461, 0x7f), // storage/v1beta1.VolumeAttachmentSpec attacher
+    (4462, 0x7f), // storage/v1beta1.VolumeAttachmentSpec nodeName
+    (4463, 0x7f), // storage/v1beta1.VolumeAttachmentSpec source
+    (4465, 0x7f), // storage/v1beta1.VolumeAttachmentStatus attached
     (4469, 0xffffe000), // storage/v1beta1.VolumeAttributesClass driverName
     (4490, 0x1f000), // storagemigration/v1alpha1.MigrationCondition status
     (4491, 0x1f000), // storagemigration/v1alpha1.MigrationCondition type

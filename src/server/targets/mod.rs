@@ -3,6 +3,7 @@
 mod merge;
 
 use super::custom::sharing_outcomes;
+use super::stored::Origin;
 use super::{Context, Review, Server, allowance};
 use crate::diagnostic::Report;
 use crate::model::work;
@@ -15,10 +16,10 @@ pub(crate) fn ask_each<'a, Question: Clone>(
     question: Question,
     ask: &dyn Fn(Server<'a>, Question) -> Review<'a>,
 ) -> Review<'a> {
-    let (first, mut object) = (Server::first_of(context), None);
+    let (first, mut kept) = (Server::first_of(context), None);
     let mut report_of = |server, question| {
         let answer = ask(server, question);
-        object.get_or_insert(answer.object);
+        kept.get_or_insert((answer.object, answer.origin));
         answer.report
     };
     let report = if context.settings.targets.is_empty() {
@@ -27,7 +28,9 @@ pub(crate) fn ask_each<'a, Question: Clone>(
         let ask = &mut |server| report_of(server, question.clone());
         merge::combine(sharing_outcomes(|| ask_targets(context, ask)))
     };
-    Review { report: report.shortened(), object: object.flatten(), cluster: first.cluster }
+    let (object, origin) =
+        kept.unwrap_or((None, Origin { server: first, old: None, is_status: false }));
+    Review { report: report.shortened(), object, origin }
 }
 
 /// Targets with equal definitions share what is compiled of them, and equal targets their answer.

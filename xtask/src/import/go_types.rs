@@ -55,12 +55,17 @@ pub fn read(modules: &Path, release: Releases) -> Result<Facts> {
         {
             facts.deprecations.push([owner.clone(), minor]);
         }
-        let Some(GoField { is_pointer, zero }) = find_field(&packages[package], name, &field) else {
+        let Some(GoField { is_pointer, zero }) = find_field(&packages[package], name, &field)
+        else {
             continue;
         };
         facts.zeros.extend(zero.map(|zero| [owner.clone(), field.clone(), zero.into()]));
         if !shape.starts_with(['[', '{']) {
-            facts.pointers.push([owner, field, if is_pointer { "pointer" } else { "plain" }.into()]);
+            facts.pointers.push([
+                owner,
+                field,
+                if is_pointer { "pointer" } else { "plain" }.into(),
+            ]);
         }
     }
     Ok(facts)
@@ -68,7 +73,8 @@ pub fn read(modules: &Path, release: Releases) -> Result<Facts> {
 
 fn find_field(package: &Package, name: &str, field: &str) -> Option<GoField> {
     if name == "TypeMeta" {
-        return matches!(field, "apiVersion" | "kind").then_some(GoField { is_pointer: false, zero: None });
+        return matches!(field, "apiVersion" | "kind")
+            .then_some(GoField { is_pointer: false, zero: None });
     }
     let found = package.get(name)?;
     let inherited = || found.embedded.iter().find_map(|name| find_field(package, name, field));
@@ -115,7 +121,9 @@ fn read_structs(source: &str, package: &mut Package) {
                 _ if options.contains("omitempty") => None,
                 _ => Some("written"),
             };
-            owner.fields.insert(json.into(), GoField { is_pointer: go_type.starts_with('*'), zero });
+            owner
+                .fields
+                .insert(json.into(), GoField { is_pointer: go_type.starts_with('*'), zero });
         }
     }
 }

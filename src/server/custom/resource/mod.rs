@@ -22,6 +22,7 @@ use site::{ROOT, Site};
 use words::some_of;
 
 use crate::cel::schema::{Schema, text_of};
+use crate::model::cluster::Cluster;
 use crate::server::Server;
 use crate::server::rules::prelude::*;
 use crate::server::stages::{Strategy, Write};
@@ -68,6 +69,19 @@ impl Definition {
         };
         leave_unchecked(write.object, why, check);
         None
+    }
+
+    /// Takes a valid resource to storage and back: each version prunes it, and the stored one
+    /// fills in its defaults. What a webhook would make of it is unknown.
+    pub(crate) fn read_back(&self, object: Cursor, cluster: &Cluster) {
+        let unheard = &mut Check::new(cluster);
+        let Some(own) = served_version(self, object, unheard) else { return };
+        let storage = self.versions.iter().find(|it| it.is_storage && !self.converts_by_webhook);
+        if let Some(schema) = &storage.unwrap_or(own).schema {
+            decode::prune(object, schema, unheard);
+            decode::fill_defaults(object, schema);
+        }
+        own.schema.as_ref().inspect(|schema| decode::prune(object, schema, unheard));
     }
 }
 

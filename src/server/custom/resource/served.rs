@@ -5,7 +5,7 @@ use crate::cel::schema::{Schema, is_true, text_of};
 use crate::model::document::{Cursor, Raw, json};
 
 pub(crate) struct Definition {
-    pub(super) namespaced: bool,
+    pub namespaced: bool,
     pub(super) converts_by_webhook: bool,
     pub(super) versions: Vec<Version>,
 }
@@ -13,6 +13,7 @@ pub(crate) struct Definition {
 pub(super) struct Version {
     pub name: String,
     pub served: bool,
+    pub is_storage: bool,
     pub deprecated: bool,
     pub deprecation_warning: String,
     pub has_status: bool,
@@ -57,6 +58,7 @@ impl Version {
         Self {
             name: text_of(own, "name").into(),
             served: is_true(own, "served"),
+            is_storage: is_true(own, "storage"),
             deprecated: is_true(own, "deprecated"),
             deprecation_warning: text_of(own, "deprecationWarning").into(),
             has_status: subresource("status").is_some(),

@@ -7,7 +7,7 @@ use crate::model::cluster::ObjectSource;
 use crate::server::rules::prelude::*;
 
 /// Stands for the UID that the server gives a new Job, which no manifest can know.
-const NEW_UID: &str = "uid-that-the-server-generates";
+pub(crate) const NEW_UID: &str = "uid-that-the-server-generates";
 const HAS_PREFIXED_LABELS: Releases = Releases::since(27);
 
 /// The labels that hold a Job's name and its UID.
@@ -30,8 +30,8 @@ pub(super) fn prepare(job: At<Job>, old: Option<At<Job>>, check: &Check) {
     match old {
         None if check.cluster.object_source == ObjectSource::Cluster => uid.default_to(NEW_UID),
         None => uid.set(NEW_UID),
-        // A stored Job has a selector. This one is a manifest, so neither side has the generated parts.
-        Some(old) if !old.spec().selector().is_set() => {
+        // The old Job is a manifest, so neither side has the generated parts.
+        Some(old) if lacks_generated_parts(old.spec()) => {
             uid.default_to(NEW_UID);
             old.metadata().uid().default_to(uid.get());
             generate(old, check);
@@ -39,6 +39,11 @@ pub(super) fn prepare(job: At<Job>, old: Option<At<Job>>, check: &Check) {
         Some(_) => return,
     }
     generate(job, check);
+}
+
+fn lacks_generated_parts(spec: At<JobSpec>) -> bool {
+    let has_uid = spec.template().metadata().labels().find(PLAIN.uid).is_some();
+    !(spec.selector().is_set() && (has_uid || spec.manual_selector().get()))
 }
 
 fn generate(job: At<Job>, check: &Check) {

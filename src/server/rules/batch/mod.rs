@@ -8,6 +8,8 @@ mod job;
 mod spec;
 mod update;
 
+pub(crate) use generated::NEW_UID;
+
 use crate::server::rules::prelude::*;
 
 pub(crate) const KINDS: &[Rules] =

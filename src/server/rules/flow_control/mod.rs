@@ -4,6 +4,8 @@ mod flow_schema;
 mod mandatory;
 mod priority_level;
 
+pub(crate) use priority_level::KEEP_ZERO_SHARES;
+
 use api::flowcontrol_v1::{FlowSchema, PriorityLevelConfiguration};
 
 use crate::server::rules::prelude::*;

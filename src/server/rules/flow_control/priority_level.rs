@@ -8,7 +8,8 @@ use super::mandatory;
 use crate::server::rules::prelude::*;
 
 /// How v1beta3, in which 0 means "the default", asks for no shares.
-const KEEP_ZERO_SHARES: &str = "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares";
+pub(crate) const KEEP_ZERO_SHARES: &str =
+    "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares";
 const MOST_QUEUES: i64 = 10_000_000;
 /// The server deals a flow its hand of queues from a hash of this many bits.
 const HASH_BITS: u32 = 60;

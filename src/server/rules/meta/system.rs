@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 
 use api::meta_v1::ObjectMeta;
 
+use crate::model::cluster::Release;
 use crate::server::rules::prelude::*;
 
 /// Stands for the five random characters that the server appends to a `generateName`.
-const GENERATED_SUFFIX: &str = "xxxxx";
+pub(crate) const GENERATED_SUFFIX: &str = "xxxxx";
+/// Stands for the UUID by which the server names a LimitRange that has no name.
+pub(crate) const UNNAMED: &str = "unnamed";
 const LONGEST_PREFIX: usize = 63 - GENERATED_SUFFIX.len();
 
 /// What happens to metadata before a kind's own rules see it.
@@ -50,20 +53,23 @@ fn prepare_create(metadata: At<ObjectMeta>) {
     }
 }
 
-/// The server counts the generations of these kinds from 1, whatever a new object says.
 pub(crate) fn start_generation(metadata: At<ObjectMeta>, kind: &str, check: &Check) {
+    if metadata.generation().is_set() && counts_generations(kind, check.cluster.release) {
+        metadata.generation().set(1);
+    }
+}
+
+/// The server counts the generations of these kinds from 1, whatever a new object says.
+pub(crate) fn counts_generations(kind: &str, release: Release) -> bool {
     const COUNTS_PODS: Releases = Releases::since(33);
     const COUNTED: &str = "CronJob DaemonSet Deployment DeviceClass DeviceTaintRule EndpointSlice \
         FlowSchema Ingress IngressClass Job MutatingAdmissionPolicy MutatingAdmissionPolicyBinding \
         MutatingWebhookConfiguration NetworkPolicy PodDisruptionBudget PodTemplate PriorityClass \
         PriorityLevelConfiguration ReplicaSet ReplicationController ResourceSlice StatefulSet \
         ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration";
-    let is_counted = || match kind {
-        "Pod" => check.release_in(COUNTS_PODS),
+    match kind {
+        "Pod" => COUNTS_PODS.contains(release),
         _ => COUNTED.split(' ').any(|counted| counted == kind),
-    };
-    if metadata.generation().is_set() && is_counted() {
-        metadata.generation().set(1);
     }
 }
 

@@ -23,7 +23,7 @@ const GATED: &[Gated] = &[
 impl Kind for CSIDriver {
     const GATED: &'static [&'static [Gated]] = &[GATED];
 
-    /// Only the defaults that a rule can see.
+    /// Only the defaults that a rule can see. The rest are in `stored`.
     fn defaults(driver: At<Self>, check: &mut Check) {
         let spec = driver.spec();
         spec.attach_required().default_to(true);

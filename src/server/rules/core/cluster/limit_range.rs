@@ -25,8 +25,7 @@ impl Kind for LimitRange {
 
     fn prepare(range: At<Self>, old: Option<At<Self>>, _: &mut Check) {
         if old.is_none() {
-            // Stands for the UUID by which the server names a LimitRange that has no name.
-            range.metadata().name().default_to("unnamed");
+            range.metadata().name().default_to(meta::system::UNNAMED);
         }
     }
 

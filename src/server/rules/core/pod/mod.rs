@@ -21,6 +21,7 @@ pub(crate) mod pod_resources;
 mod ports;
 mod probes;
 mod profiles;
+pub(crate) mod quality_of_service;
 pub(crate) mod resource_names;
 pub(crate) mod resources;
 mod restarts;

@@ -9,7 +9,7 @@ use super::resources::{self, Holder, ResourceList};
 use super::spec::Context;
 use super::{claims, parts};
 use crate::model::document::Raw;
-use crate::model::formats::quantity::Amount;
+use crate::model::formats::quantity::{Amount, millis_like};
 use crate::server::rules::prelude::*;
 
 const HAS_HUGE_PAGES: Releases = Releases::since(33);
@@ -48,9 +48,7 @@ pub(crate) fn totals<'a>(spec: At<'a, PodSpec>, side: Side) -> BTreeMap<&'a str,
 
 pub(super) fn defaults(spec: At<PodSpec>, check: &Check) {
     let (limits, requests) = (spec.resources().limits(), spec.resources().requests());
-    let add = |list: ResourceList, name: &str, amount: Amount| {
-        list.new_entry(name).set_raw(Raw::Text(&amount.to_string()))
-    };
+    let add = |list: ResourceList, name, text: &str| list.new_entry(name).set_raw(Raw::Text(text));
     if limits.is_empty() && requests.is_empty() {
         return;
     }
@@ -59,7 +57,7 @@ pub(super) fn defaults(spec: At<PodSpec>, check: &Check) {
         let is_settled = limited.contains_key(name)
             || requested.contains_key(name) && check.release_in(HAS_BETA_RULES);
         if is_huge_pages(name) && is_supported(name, check) && !is_settled {
-            add(limits, name, total);
+            add(limits, name, &total.to_string());
         }
     }
     if limits.is_empty() {
@@ -67,10 +65,19 @@ pub(super) fn defaults(spec: At<PodSpec>, check: &Check) {
     }
     for (name, total) in totals(spec, REQUESTS) {
         if matches!(name, "cpu" | "memory") && !requested.contains_key(name) {
-            add(requests, name, total);
+            add(requests, name, &sum_as_written(spec, name, total));
         }
     }
     resources::fill_from_those(requests, limits, &|name| is_supported(name, check));
+}
+
+/// The server writes a sum of requests like the first of them.
+fn sum_as_written(spec: At<PodSpec>, name: &str, total: Amount) -> String {
+    let containers = spec.containers().iter().chain(spec.init_containers());
+    let mut terms = containers.filter_map(|it| it.resources().requests().find(name));
+    let first = terms.find(|term| term.get() != Amount::ZERO);
+    let like_first = first.map(|first| millis_like(total.millis(), first.text()));
+    like_first.filter(|it| Amount::parse(it) == Some(total)).unwrap_or_else(|| total.to_string())
 }
 
 pub(super) fn validate(pod: &Context, check: &mut Check) {

@@ -4,7 +4,7 @@ use api::core_v1::ResourceRequirements;
 
 use super::resource_names::{self, can_overcommit, is_counted, is_huge_pages, page_size};
 use crate::model::document::Raw;
-use crate::model::formats::quantity::{Amount, counted_millis, counted_units};
+use crate::model::formats::quantity::{Amount, counted_millis, counted_units, millis_like};
 use crate::server::rules::prelude::*;
 
 pub(crate) type ResourceList<'a> = At<'a, Map<Quantity>>;
@@ -13,7 +13,7 @@ pub(crate) type ResourceList<'a> = At<'a, Map<Quantity>>;
 pub(crate) fn round_up(list: ResourceList) {
     for entry in list.iter().filter(|entry| entry.text().contains(['.', 'n', 'u', 'e', 'E'])) {
         let millis = entry.get().millis();
-        let rounded = format!("{millis}m");
+        let rounded = millis_like(millis, entry.text());
         if millis.abs() < i128::MAX && Amount::parse(&rounded) != Some(entry.get()) {
             entry.read_as(Raw::Text(&rounded));
         }

@@ -6,8 +6,7 @@ use api::core_v1::{
     Container, NodeSelectorRequirement, NodeSelectorTerm, Pod, PodSpec, Toleration,
 };
 
-use super::{affinity, annotations, parts};
-use crate::model::formats::quantity::Amount;
+use super::{affinity, annotations, quality_of_service};
 use crate::server::rules::prelude::*;
 
 /// Later releases resize through a subresource.
@@ -218,8 +217,12 @@ fn narrows(new: At<NodeSelectorTerm>, old: At<NodeSelectorTerm>) -> bool {
 }
 
 fn same_quality_of_service(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
-    let before = old.status().qos_class().opt().unwrap_or_else(|| quality_of_service(old.spec()));
-    let now = quality_of_service(pod.spec());
+    let before = old
+        .status()
+        .qos_class()
+        .opt()
+        .unwrap_or_else(|| quality_of_service::of_containers(old.spec()));
+    let now = quality_of_service::of_containers(pod.spec());
     if now != before {
         let message = format_args!(
             "these resources would change the Pod's quality of service from {} to {}, which cannot change",
@@ -229,28 +232,6 @@ fn same_quality_of_service(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
         check
             .invalid(Code::FIELD_IMMUTABLE, pod.spec().containers(), message)
             .reported_at(pod.metadata());
-    }
-}
-
-fn quality_of_service(spec: At<PodSpec>) -> &'static str {
-    let (mut has_any, mut is_guaranteed) = (false, true);
-    for resource in RESIZABLE {
-        let amount = |list: At<Map<Quantity>>| {
-            list.find(resource).map_or(Amount::ZERO, |entry| entry.get().max(Amount::ZERO))
-        };
-        let (mut requested, mut limited) = (Amount::ZERO, Amount::ZERO);
-        for resources in parts::own_containers(spec).map(|container| container.resources()) {
-            requested = requested + amount(resources.requests());
-            limited = limited + amount(resources.limits());
-            is_guaranteed &= amount(resources.limits()) > Amount::ZERO;
-        }
-        has_any |= requested + limited > Amount::ZERO;
-        is_guaranteed &= requested == limited;
-    }
-    match (has_any, is_guaranteed) {
-        (false, _) => "BestEffort",
-        (true, true) => "Guaranteed",
-        (true, false) => "Burstable",
     }
 }
 

@@ -1,0 +1,56 @@
+//! What the server gives a new object, such as its first status.
+
+use api::apiregistration_v1::APIService;
+use api::core_v1::{Namespace, PersistentVolume, Pod};
+
+use super::Draft;
+use crate::model::cluster::Cluster;
+use crate::server::rules::core::pod::quality_of_service;
+use crate::server::rules::prelude::*;
+
+/// Fills only gaps.
+pub(super) fn fill(draft: &Draft) {
+    let (object, cluster) = (draft.root(), draft.cluster);
+    match draft.kind() {
+        Some("APIService") => api_service(At::of(object)),
+        Some("Namespace") => namespace(At::of(object)),
+        Some("PersistentVolume")
+            if cluster.enabled(Gate::PersistentVolumeLastPhaseTransitionTime) =>
+        {
+            At::<PersistentVolume>::of(object).status().phase().default_to("Pending");
+        }
+        Some("Pod") => pod(At::of(object), cluster),
+        _ => {}
+    }
+}
+
+fn api_service(api: At<APIService>) {
+    if !api.spec().service().is_set() && api.status().conditions().is_empty() {
+        let condition = api.status().conditions().push();
+        condition.type_().set("Available");
+        condition.status().set("True");
+        condition.reason().set("Local");
+        condition.message().set("Local APIServices are always available");
+    }
+}
+
+fn namespace(namespace: At<Namespace>) {
+    const OWN_FINALIZER: &str = "kubernetes";
+    namespace.status().phase().default_to("Active");
+    if !namespace.spec().finalizers().contains(OWN_FINALIZER) {
+        namespace.spec().finalizers().push().set(OWN_FINALIZER);
+    }
+}
+
+fn pod(pod: At<Pod>, cluster: &Cluster) {
+    let (spec, status) = (pod.spec(), pod.status());
+    status.phase().default_to("Pending");
+    status.qos_class().default_to(quality_of_service::of_pod(spec, cluster));
+    if spec.scheduling_gates().is_set() && status.conditions().is_empty() {
+        let condition = status.conditions().push();
+        condition.type_().set("PodScheduled");
+        condition.status().set("False");
+        condition.reason().set("SchedulingGated");
+        condition.message().set("Scheduling is blocked due to non-empty scheduling gates");
+    }
+}
