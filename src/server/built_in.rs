@@ -2,7 +2,7 @@
 
 use super::decode::decode;
 use super::rules::prelude::*;
-use super::rules::{self, Stages, gated};
+use super::rules::{self, Stages, Subresource, gated};
 use super::stages::{Strategy, Write};
 use super::{Server, controllers, unknown_kind};
 use crate::diagnostic::Finding;
@@ -25,7 +25,8 @@ impl BuiltIn {
     pub fn serving(object: &Object, write: Write, check: &mut Check) -> Option<Self> {
         let stages = rules::find(group_of(object.api_version()), object.kind());
         let on_status = write.status_of().is_some() && stages.is_some_and(Stages::has_status_rules);
-        if !write.subresource.is_empty() && !on_status {
+        let on_other = stages.and_then(|stages| subresource(stages, write, check)).is_some();
+        if !write.subresource.is_empty() && !on_status && !on_other {
             return None;
         }
         let resource = served_resource(object, stages, check)?;
@@ -87,6 +88,10 @@ impl Strategy for BuiltIn {
                 check,
             );
         }
+        if let Some((own, stored)) = subresource(stages, write, check) {
+            (own.prepare)(object, stored, check);
+            return gated::drop_disabled(stages.gated(), object, old, check);
+        }
         if old.is_some() || !stages.keeps_status_on_create() {
             new.status().clear();
         }
@@ -102,7 +107,10 @@ impl Strategy for BuiltIn {
             validate_metadata(object, old, check);
             return self.stages.validate_status(object, stored, check);
         }
-        self.stages.validate(object, old, check);
+        match subresource(self.stages, write, check) {
+            Some((own, stored)) => (own.validate)(object, stored, check),
+            None => self.stages.validate(object, old, check),
+        }
         if self.stages.is_stored() && (old.is_some() || !check.has_errors()) {
             validate_metadata(object, old, check);
         }
@@ -180,6 +188,16 @@ fn served_resource(
     let culprit = if Resource::of_kind(kind).next().is_some() { "apiVersion" } else { "kind" };
     check.refuse(Code::KIND_NOT_SERVED, root.entry_of(culprit), Reason::NotServed, problem);
     None
+}
+
+/// The rules of the write's subresource, other than `status`, and the old object.
+fn subresource<'a>(
+    stages: &dyn Stages,
+    write: Write<'a>,
+    check: &Check,
+) -> Option<(&'static Subresource, Cursor<'a>)> {
+    let own = stages.subresources().iter().find(|own| own.name == write.subresource);
+    own.filter(|own| (own.is_served)(check)).zip(write.old)
 }
 
 /// Fields are matched by name, so any kind's view reaches the parts that all kinds have.

@@ -122,4 +122,5 @@ pub(super) fn run(server: Server, kind: &dyn Strategy, write: Write, check: &mut
             stage(check);
         }
     }
+    attempt.inspect(|plugins| plugins.explain(check));
 }

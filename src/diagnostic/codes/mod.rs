@@ -31,6 +31,7 @@ mod kinds;
 mod metadata;
 mod networks;
 mod pods;
+mod quotas;
 mod reading;
 mod rehearsing;
 mod unchecked;
@@ -48,6 +49,7 @@ pub(super) fn explained() -> impl Iterator<Item = &'static (Code, &'static str)>
         metadata::EXPLAINED,
         networks::EXPLAINED,
         pods::EXPLAINED,
+        quotas::EXPLAINED,
         reading::EXPLAINED,
         rehearsing::EXPLAINED,
         unchecked::EXPLAINED,

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use api::core_v1::{Pod, PodSpec};
+use api::core_v1::Pod;
 
 use crate::model::formats::quantity::Amount;
-use crate::server::rules::core::pod::{parts, pod_resources};
+use crate::server::rules::core::pod::footprint::{self, Side};
 use crate::server::rules::prelude::*;
 
 /// In the scheduler's units: thousandths of a CPU, and whole ones of everything else.
@@ -27,11 +27,8 @@ impl Resources {
 
     /// The containers' peak, or the Pod's own requests where it has them, plus its overhead.
     pub fn requested_by(pod: At<Pod>) -> Self {
-        let spec = pod.spec();
-        let mut amounts = pod_resources::totals(while_resizing(pod), |it| it.requests());
-        amounts.extend(spec.resources().requests().iter().map(|it| (it.entry_key(), it.get())));
-        let mut requests = Self::from_amounts(amounts);
-        requests.add(&Self::of(spec.overhead()), 1);
+        let mut requests = Self::from_amounts(footprint::held(pod, Side::Request));
+        requests.add(&Self::of(pod.spec().overhead()), 1);
         requests
     }
 
@@ -61,31 +58,4 @@ impl Resources {
         let suffix = if name == "cpu" { "m" } else { "" };
         Amount::parse(&format!("{}{suffix}", units.max(0))).unwrap_or_default()
     }
-}
-
-/// A container that is being shrunk holds what it has, until the kubelet has taken that away.
-fn while_resizing(pod: At<Pod>) -> At<PodSpec> {
-    let status = pod.status();
-    let statuses = status.container_statuses().iter().chain(status.init_container_statuses());
-    let held: BTreeMap<_, _> =
-        statuses.map(|it| (it.name().get(), it.resources().requests())).collect();
-    let raise = |spec: At<PodSpec>, writes: bool| {
-        let mut is_short = false;
-        for container in parts::own_containers(spec) {
-            for has in held.get(container.name().get()).copied().into_iter().flatten() {
-                let wants = container.resources().requests().entry(has.entry_key());
-                if has.get() > wants.get() {
-                    is_short = true;
-                    writes.then(|| wants.assign(has));
-                }
-            }
-        }
-        is_short
-    };
-    if !raise(pod.spec(), false) {
-        return pod.spec();
-    }
-    let copy = At::of(pod.spec().detached_copy());
-    raise(copy, true);
-    copy
 }

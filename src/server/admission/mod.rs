@@ -1,7 +1,9 @@
 //! The admission plugins. They run only where the cluster's other objects can be asked for.
 
 mod attempt;
+mod limit_ranger;
 mod namespace_lifecycle;
+pub(crate) mod resource_quota;
 
 pub(crate) use attempt::Attempt;
 
@@ -11,7 +13,7 @@ use crate::model::cluster::Releases;
 /// The plugins, in the server's order. All mutate, then the server validates, then all validate.
 pub(super) const PLUGINS: &[Plugin] = &[
     namespace_lifecycle::PLUGIN,
-    // LimitRanger
+    limit_ranger::PLUGIN,
     // ServiceAccount
     // TaintNodesByCondition
     // PodSecurity
@@ -26,7 +28,7 @@ pub(super) const PLUGINS: &[Plugin] = &[
     // PodTopologyLabels
     // MutatingAdmissionPolicy
     // ValidatingAdmissionPolicy
-    // ResourceQuota
+    resource_quota::PLUGIN,
 ];
 
 /// Their names alone, so that reading the settings does not link their code.
@@ -47,6 +49,8 @@ pub(super) struct Plugin {
     /// The releases that run it unless they are told otherwise.
     on_by_default: Releases,
     mutate: Step,
+    /// Once validation has failed: says which of its errors the plugin's changes have caused.
+    explain: Step,
     validate: Step,
     /// For an attempt at a workload: whether the plugin might refuse or change its Pods in a way
     /// that matters. Where none does, no Pod is built.
@@ -61,6 +65,7 @@ impl Plugin {
             name,
             on_by_default,
             mutate: |_, _| {},
+            explain: |_, _| {},
             validate: |_, _| {},
             may_refuse_pods: |_| false,
         }
@@ -70,6 +75,12 @@ impl Plugin {
 impl Attempt<'_> {
     pub(super) fn mutate(&self, check: &mut Check) {
         self.run(|plugin| plugin.mutate, check);
+    }
+
+    pub(super) fn explain(&self, check: &mut Check) {
+        if check.errors.iter().any(|error| error.plugin.is_none()) {
+            self.plugins().for_each(|plugin| (plugin.explain)(self, check));
+        }
     }
 
     pub(super) fn validate(&self, check: &mut Check) {

@@ -10,7 +10,7 @@ use super::resource::Definition;
 use crate::model::Object;
 use crate::model::cluster::Cluster;
 use crate::model::schema::{Resource, group_of};
-use crate::server::{Collection, Objects, OtherObject};
+use crate::server::{Collection, Objects, OtherObject, Server};
 
 /// Definitions by group and kind. Clones share them, and so what has been compiled.
 #[derive(Clone, Default, PartialEq)]
@@ -74,8 +74,24 @@ impl Definitions {
 
     /// The definition of the object's kind, if it is a custom one and the cluster holds that.
     pub fn held_by(objects: &dyn Objects, object: &Object, cluster: &Cluster) -> Option<Arc<Self>> {
-        let (api_version, group) = (object.api_version(), group_of(object.api_version()));
-        if !group.contains('.') || Resource::find(api_version, object.kind()).is_some() {
+        Self::held_for(objects, object.api_version(), object.kind(), cluster)
+    }
+
+    /// Of a custom kind, if the server knows its definition.
+    pub fn plural(server: Server, api_version: &str, kind: &str) -> Option<String> {
+        let plural = |known: &Self| Some(known.find_kind(api_version, kind)?.plural.clone());
+        let held = || Self::held_for(server.objects?, api_version, kind, server.cluster);
+        plural(server.definitions).or_else(|| plural(&*held()?))
+    }
+
+    fn held_for(
+        objects: &dyn Objects,
+        api_version: &str,
+        kind: &str,
+        cluster: &Cluster,
+    ) -> Option<Arc<Self>> {
+        let group = group_of(api_version);
+        if !group.contains('.') || Resource::find(api_version, kind).is_some() {
             return None;
         }
         let of_group = objects.list(Collection::DEFINITIONS).into_iter();
@@ -88,7 +104,7 @@ impl Definitions {
                 alone
             })
         };
-        of_group.map(read).find(|alone| alone.find(object).is_some())
+        of_group.map(read).find(|alone| alone.find_kind(api_version, kind).is_some())
     }
 
     fn insert(&mut self, group: &str, kind: &str, json: String) {
@@ -110,14 +126,18 @@ impl Definitions {
     }
 
     pub fn find(&self, object: &Object) -> Option<&Definition> {
+        self.find_kind(object.api_version(), object.kind())
+    }
+
+    fn find_kind(&self, api_version: &str, kind: &str) -> Option<&Definition> {
         // A definition cannot take the place of a built-in kind.
         if !cfg!(feature = "crds")
             || self.0.is_empty()
-            || Resource::find(object.api_version(), object.kind()).is_some()
+            || Resource::find(api_version, kind).is_some()
         {
             return None;
         }
-        let source = self.0.get(&(group_of(object.api_version()).into(), object.kind().into()))?;
+        let source = self.0.get(&(group_of(api_version).into(), kind.into()))?;
         source.definition.get_or_init(|| Definition::read(&source.json)).as_ref()
     }
 }

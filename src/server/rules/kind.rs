@@ -11,6 +11,18 @@ use crate::model::view::{At, Struct};
 /// Takes the new object, and then the old one.
 type StatusRules<K> = fn(At<K>, At<K>, &mut Check);
 
+/// Takes the new object, and then the old one.
+type Step = fn(Cursor, Cursor, &mut Check);
+
+/// An update through which a part of an object changes, under rules of its own.
+pub(crate) struct Subresource {
+    pub name: &'static str,
+    pub is_served: fn(&Check) -> bool,
+    /// Puts back what it cannot change, before gated fields are dropped.
+    pub prepare: Step,
+    pub validate: Step,
+}
+
 /// The rules of one kind, implemented on the type of its main version. They serve every version
 /// of the kind. `old` is the stored object on an update, already defaulted and converted.
 pub(crate) trait Kind: Struct {
@@ -24,6 +36,8 @@ pub(crate) trait Kind: Struct {
     const KEEPS_STATUS_ON_CREATE: bool = false;
     /// Validation and warnings for an update of `status`, whose spec is by then the old one.
     const STATUS: Option<StatusRules<Self>> = None;
+    /// Those beside `status` that take the whole object.
+    const SUBRESOURCES: &'static [Subresource] = &[];
 
     /// Fills in defaults, then moves the fields of another version to where the main one has them.
     fn defaults(_object: At<Self>, _check: &mut Check) {}
@@ -58,6 +72,7 @@ pub(crate) trait Stages {
     fn is_stored(&self) -> bool;
     fn keeps_status_on_create(&self) -> bool;
     fn has_status_rules(&self) -> bool;
+    fn subresources(&self) -> &'static [Subresource];
     fn defaults(&self, object: Cursor, check: &mut Check);
     fn prepare(&self, object: Cursor, old: Option<Cursor>, check: &mut Check);
     fn validate(&self, object: Cursor, old: Option<Cursor>, check: &mut Check);
@@ -88,6 +103,10 @@ impl<K: Kind> Stages for PhantomData<fn() -> K> {
 
     fn has_status_rules(&self) -> bool {
         K::STATUS.is_some()
+    }
+
+    fn subresources(&self) -> &'static [Subresource] {
+        K::SUBRESOURCES
     }
 
     fn defaults(&self, object: Cursor, check: &mut Check) {

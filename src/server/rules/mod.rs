@@ -20,7 +20,7 @@ mod storage;
 pub use core::service::ip_family::{IpFamily, validate_service_ip_family};
 
 pub(crate) use flow_control::KEEP_ZERO_SHARES;
-pub(crate) use kind::Stages;
+pub(crate) use kind::{Stages, Subresource};
 pub(crate) use listing::{gate_listing, is_verified};
 
 /// What a file of rules needs.

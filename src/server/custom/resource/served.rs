@@ -5,6 +5,7 @@ use crate::cel::schema::{Schema, is_true, text_of};
 use crate::model::document::{Cursor, Raw, json};
 
 pub(crate) struct Definition {
+    pub plural: String,
     pub namespaced: bool,
     pub(super) converts_by_webhook: bool,
     pub(super) versions: Vec<Version>,
@@ -39,6 +40,7 @@ impl Definition {
             versions.push(Version { name: only.text().into(), served: true, ..version });
         }
         Some(Self {
+            plural: spec.child("names").map_or("", |names| text_of(names, "plural")).into(),
             namespaced: text_of(spec, "scope") != "Cluster",
             converts_by_webhook: spec
                 .child("conversion")

@@ -9,6 +9,7 @@ mod containers;
 mod defaults;
 mod env;
 pub(crate) mod field_refs;
+pub(crate) mod footprint;
 mod gates;
 pub(crate) mod image;
 mod label_keys;
@@ -22,6 +23,7 @@ mod ports;
 mod probes;
 mod profiles;
 pub(crate) mod quality_of_service;
+mod resize;
 pub(crate) mod resource_names;
 pub(crate) mod resources;
 mod restarts;
@@ -38,6 +40,7 @@ mod windows;
 use api::core_v1::{Pod, PodSpec, PodTemplate};
 
 use crate::model::cluster::ObjectSource;
+use crate::server::rules::Subresource;
 use crate::server::rules::prelude::*;
 use crate::server::rules::storage::volume;
 
@@ -49,6 +52,7 @@ pub(crate) const GATED: &[Gated] =
 
 impl Kind for Pod {
     const GATED: &'static [&'static [Gated]] = &[GATED];
+    const SUBRESOURCES: &'static [Subresource] = &[resize::SUBRESOURCE];
 
     fn defaults(pod: At<Self>, check: &mut Check) {
         defaults::pod_only(pod.spec(), check);
@@ -65,12 +69,7 @@ impl Kind for Pod {
     }
 
     fn validate(pod: At<Self>, old: Option<At<Self>>, check: &mut Check) {
-        meta::standard(pod.metadata(), names::dns_subdomain, check);
-        spec::validate(pod.cast(), old.map(At::cast), Some(pod.metadata()), check);
-        tokens_have_an_account(pod.spec(), check);
-        for container in parts::own_containers(pod.spec()) {
-            containers::image_is_trimmed(container, check);
-        }
+        validate_alone(pod, old, check);
         match old {
             Some(old) => update::validate(pod, old, check),
             None => validate_create(pod, check),
@@ -102,6 +101,16 @@ impl Kind for Pod {
 /// Whether a server has already made the changes that it makes to a new Pod.
 fn is_already_admitted(check: &Check) -> bool {
     check.cluster.object_source == ObjectSource::Cluster
+}
+
+/// The rules that hold however a Pod is written.
+fn validate_alone(pod: At<Pod>, old: Option<At<Pod>>, check: &mut Check) {
+    meta::standard(pod.metadata(), names::dns_subdomain, check);
+    spec::validate(pod.cast(), old.map(At::cast), Some(pod.metadata()), check);
+    tokens_have_an_account(pod.spec(), check);
+    for container in parts::own_containers(pod.spec()) {
+        containers::image_is_trimmed(container, check);
+    }
 }
 
 fn validate_create(pod: At<Pod>, check: &mut Check) {

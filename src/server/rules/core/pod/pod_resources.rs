@@ -1,9 +1,8 @@
 //! Requests and limits of a whole Pod.
 
-use std::collections::BTreeMap;
+use api::core_v1::{Container, PodSpec, ResourceRequirements};
 
-use api::core_v1::{PodSpec, ResourceRequirements};
-
+use super::footprint::{Amounts, amounts};
 use super::resource_names::{self, is_huge_pages};
 use super::resources::{self, Holder, ResourceList};
 use super::spec::Context;
@@ -24,14 +23,22 @@ fn is_supported(name: &str, check: &Check) -> bool {
     matches!(name, "cpu" | "memory") || is_huge_pages(name) && check.release_in(HAS_HUGE_PAGES)
 }
 
+/// The `peak` of what the containers ask for.
+pub(crate) fn totals<'a>(spec: At<'a, PodSpec>, side: Side) -> Amounts<'a> {
+    peak(spec, &|container, _| amounts(side(container.resources())))
+}
+
 /// The most that the containers need at one time. Sidecars run beside all that start after them.
-pub(crate) fn totals<'a>(spec: At<'a, PodSpec>, side: Side) -> BTreeMap<&'a str, Amount> {
-    let [mut running, mut peaks]: [BTreeMap<&str, Amount>; 2] = Default::default();
+/// `needs` is also told whether it has an init container.
+pub(crate) fn peak<'a>(
+    spec: At<'a, PodSpec>,
+    needs: &dyn Fn(At<'a, Container>, bool) -> Amounts<'a>,
+) -> Amounts<'a> {
+    let [mut running, mut peaks]: [Amounts; 2] = Default::default();
     let init = spec.init_containers().iter().map(|item| (item, true));
     for (container, is_init) in init.chain(spec.containers().iter().map(|item| (item, false))) {
-        for entry in side(container.resources()) {
-            let name = entry.entry_key();
-            let needed = running.get(name).copied().unwrap_or_default() + entry.get();
+        for (name, amount) in needs(container, is_init) {
+            let needed = running.get(name).copied().unwrap_or_default() + amount;
             if is_init {
                 peaks.entry(name).and_modify(|peak| *peak = needed.max(*peak)).or_insert(needed);
             }

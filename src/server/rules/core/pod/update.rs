@@ -13,7 +13,7 @@ use crate::server::rules::prelude::*;
 const RESIZES_BY_UPDATE: Releases = Releases::between(27, 31);
 const GUARDS_QUALITY_WITHOUT_THE_GATE: Releases = Releases::since(29);
 const GATED_PODS_CAN_NARROW: Releases = Releases::since(27);
-const RESIZABLE: [&str; 2] = ["cpu", "memory"];
+pub(super) const RESIZABLE: [&str; 2] = ["cpu", "memory"];
 
 pub(super) fn validate(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
     annotations::validate_update(pod.metadata().annotations(), old.metadata().annotations(), check);
