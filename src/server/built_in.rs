@@ -4,7 +4,7 @@ use super::decode::decode;
 use super::rules::prelude::*;
 use super::rules::{self, Stages, Subresource, gated};
 use super::stages::{Strategy, Write};
-use super::{Server, controllers, unknown_kind};
+use super::{Objects, Server, controllers, unknown_kind};
 use crate::diagnostic::Finding;
 use crate::model::Object;
 use crate::model::cluster::Cluster;
@@ -113,6 +113,13 @@ impl Strategy for BuiltIn {
         }
         if self.stages.is_stored() && (old.is_some() || !check.has_errors()) {
             validate_metadata(object, old, check);
+        }
+    }
+
+    fn validate_among(&self, objects: Option<&dyn Objects>, write: Write, check: &mut Check) {
+        let is_claim = matches!(self.stages.kind(), "ResourceClaim" | "ResourceClaimTemplate");
+        if is_claim && write.old.is_none() {
+            rules::resource::admin_access::validate(write.object, objects, check);
         }
     }
 

@@ -2,6 +2,10 @@
 
 use super::OtherObject;
 
+/// Every cluster has these.
+pub(crate) const BUILT_IN_NAMESPACES: [&str; 4] =
+    ["default", "kube-node-lease", "kube-public", "kube-system"];
+
 /// The answer to asking for another object.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Lookup<T> {
@@ -55,6 +59,12 @@ pub trait Objects {
             None if self.is_complete(collection) => Lookup::Absent,
             None => Lookup::Unknown,
         }
+    }
+
+    /// The names that pass a test, for a hint. [`get`](Self::get) need not find each of them.
+    fn names_where(&self, collection: Collection<'_>, test: &dyn Fn(&str) -> bool) -> Vec<String> {
+        let all = self.list(collection);
+        all.iter().map(OtherObject::name).filter(|name| test(name)).map(String::from).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use super::built_in::BuiltIn;
 use super::conclusion::conclude;
 use super::custom::Definitions;
 use super::stored::Origin;
-use super::{Collection, Request, Review, Server, allowance, unknown_kind};
+use super::{Collection, Objects, Request, Review, Server, allowance, unknown_kind};
 use crate::diagnostic::{Check, secrecy};
 use crate::model::Object;
 use crate::model::cluster::ObjectSource;
@@ -46,6 +46,9 @@ pub(crate) trait Strategy {
     fn prepare(&self, write: Write, check: &mut Check);
 
     fn validate(&self, write: Write, check: &mut Check);
+
+    /// The part of validation that looks at other objects.
+    fn validate_among(&self, _: Option<&dyn Objects>, _: Write, _: &mut Check) {}
 
     fn warn(&self, write: Write, check: &mut Check);
 
@@ -112,7 +115,10 @@ pub(super) fn run(server: Server, kind: &dyn Strategy, write: Write, check: &mut
     let stages: [&dyn Fn(&mut Check); 6] = [
         &|check| attempt.iter().for_each(|plugins| plugins.mutate(check)),
         &|check| kind.prepare(write, check),
-        &|check| kind.validate(write, check),
+        &|check| {
+            kind.validate(write, check);
+            kind.validate_among(server.objects, write, check);
+        },
         &|check| kind.warn(write, check),
         &|check| attempt.iter().for_each(|plugins| plugins.validate(check)),
         &|check| kind.follow(server, write, check),

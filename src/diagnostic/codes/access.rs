@@ -36,8 +36,8 @@ codes! {
 
     /// A claim asks for admin access to devices, which its namespace must allow with a label.
     ///
-    /// The namespace `default` starts without the label, so there it is an error. Elsewhere it is
-    /// advice.
+    /// It is an error where the Namespace is known to lack the label, and advice where it is unknown.
+    /// A server that holds nothing refuses it in `default`, which starts without the label.
     DEVICE_ADMIN_ACCESS = "device/admin-access";
 
     /// The name of a device driver has capitals.

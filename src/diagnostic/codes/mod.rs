@@ -22,6 +22,7 @@ macro_rules! codes {
 }
 
 mod access;
+mod accounts_and_classes;
 mod applying;
 mod cluster;
 mod definitions;
@@ -40,6 +41,7 @@ mod volumes;
 pub(super) fn explained() -> impl Iterator<Item = &'static (Code, &'static str)> + Clone {
     let files = [
         access::EXPLAINED,
+        accounts_and_classes::EXPLAINED,
         applying::EXPLAINED,
         cluster::EXPLAINED,
         definitions::EXPLAINED,

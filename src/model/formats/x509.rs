@@ -107,6 +107,25 @@ pub(crate) fn request_key(bytes: &[u8]) -> Result<Key, &'static str> {
     if key.could_sign(signature) { Ok(key) } else { Err("is not signed by its own key") }
 }
 
+/// The organizations in the subject of a PKCS #10 request, which Kubernetes takes as groups.
+pub(crate) fn request_organizations(bytes: &[u8]) -> Vec<&[u8]> {
+    const SET: u8 = 0x31;
+    const ORGANIZATION: &[u8] = b"\x55\x04\x0a";
+    /// UTF-8, printable, teletex and IA5, which all spell ASCII alike.
+    const STRINGS: [u8; 4] = [0x0c, 0x13, 0x14, 0x16];
+    let body = Signed::parse(bytes).map(|request| request.body);
+    let subject = body.and_then(|mut body| body.take(INTEGER).and(body.take(SEQUENCE)));
+    let (mut subject, mut all) = (subject.unwrap_or(Der(&[])), Vec::new());
+    while let Some(mut part) = subject.take(SET) {
+        while let Some(mut pair) = part.take(SEQUENCE) {
+            if pair.take(OBJECT_ID).is_some_and(|name| name.0 == ORGANIZATION) {
+                all.extend(STRINGS.into_iter().find_map(|tag| pair.take(tag)).map(|text| text.0));
+            }
+        }
+    }
+    all
+}
+
 pub(crate) struct Certificate<'a> {
     pub key: Key,
     /// The key's own bits, without its algorithm.

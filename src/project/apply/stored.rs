@@ -67,6 +67,7 @@ fn fill_in(created: &Object, new: &Object, check: &mut Check) {
     match (created.api_version(), created.kind()) {
         ("v1", "Service") => allocate(At::of(created.0.root()), &wanted, check),
         ("v1", "PersistentVolumeClaim") => {
+            keep_class(At::of(created.0.root()), wanted("storageClassName"));
             bind(At::of(created.0.root()), wanted("volumeName"), check)
         }
         ("v1", "Secret") => encode(At::of(created.0.root())),
@@ -117,6 +118,17 @@ fn some_address(is_ipv4: bool, check: &Check) -> String {
     let range = check.cluster.service_ranges.iter().find(|range| range.addr().is_ipv4() == is_ipv4);
     let unknown = if is_ipv4 { SOME_IPV4 } else { SOME_IPV6 };
     range.and_then(|range| range.hosts().nth(1)).map_or(unknown.into(), |host| host.to_string())
+}
+
+/// The default class may have been another when the claim was made.
+fn keep_class(claim: At<PersistentVolumeClaim>, wanted: Option<Cursor>) {
+    let class = claim.spec().storage_class_name();
+    if let Some(Raw::Text(name)) = wanted.map(Cursor::raw)
+        && class.is_set()
+        && !class.is_written()
+    {
+        class.set(name);
+    }
 }
 
 fn bind(claim: At<PersistentVolumeClaim>, wanted: Option<Cursor>, check: &mut Check) {

@@ -7,11 +7,11 @@ use super::notes::Entry;
 use super::{Index, State};
 use crate::model::{Key, Object};
 use crate::project::{Apply, Project};
+use crate::server::objects::BUILT_IN_NAMESPACES;
 use crate::server::{Collection, Lookup, Objects, OtherObject};
 
 /// Each object that asks looks at each candidate. Past this many, the answer is unknown.
 const MOST_CANDIDATES: usize = 2000;
-const BUILT_IN_NAMESPACES: [&str; 4] = ["default", "kube-node-lease", "kube-public", "kube-system"];
 
 pub(in crate::project) struct View<'v, 'a> {
     project: &'v Project<'a>,
@@ -105,6 +105,19 @@ impl Objects for View<'_, '_> {
 
     fn is_complete(&self, of: Collection<'_>) -> bool {
         self.covers(of) && !self.find(of, None).has_doubts
+    }
+
+    fn names_where(&self, of: Collection<'_>, test: &dyn Fn(&str) -> bool) -> Vec<String> {
+        let read = |all: &[Entry]| {
+            let all = if all.len() > MOST_CANDIDATES { &[] } else { all };
+            let passed =
+                all.iter().map(|it| &it.object).filter(|it| test(it.name()) && it.is_in(of));
+            Vec::from_iter(passed.map(|it| it.name().to_owned()))
+        };
+        let mut names = self.index.shelves.find(of, None, read);
+        names.extend(self.state().into_iter().flat_map(|state| state.shelves.find(of, None, read)));
+        names.dedup();
+        names
     }
 
     fn get(&self, of: Collection<'_>, name: &str) -> Lookup<OtherObject> {

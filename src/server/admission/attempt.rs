@@ -1,6 +1,7 @@
 //! What a plugin is asked about.
 
 use crate::model::DEFAULT_NAMESPACE;
+use crate::model::cluster::ObjectSource;
 use crate::model::document::Cursor;
 use crate::model::schema::group_of;
 use crate::model::view::At;
@@ -36,6 +37,21 @@ impl<'a> Attempt<'a> {
 
     pub fn is(&self, group: &str, kind: &str) -> bool {
         self.kind == kind && group_of(self.api_version) == group
+    }
+
+    /// The object, if this is the creation of one of that kind.
+    pub fn creates<T>(&self, group: &str, kind: &str) -> Option<At<'a, T>> {
+        (self.write.old.is_none() && self.is(group, kind)).then(|| self.object())
+    }
+
+    /// False if another server's plugins have filled it in, which is then no fault of its author.
+    pub fn is_as_written(&self) -> bool {
+        self.server.cluster.object_source == ObjectSource::Manifest || self.is_foreseen()
+    }
+
+    /// Whether a controller sends it, having made it from a part of the request's own object.
+    pub fn is_foreseen(&self) -> bool {
+        self.write.object.parent().is_some()
     }
 
     /// The new object, if it is of a built-in kind.

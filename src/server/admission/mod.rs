@@ -1,9 +1,22 @@
 //! The admission plugins. They run only where the cluster's other objects can be asked for.
 
 mod attempt;
+mod certificate_subject_restriction;
+mod default_class;
+mod default_ingress_class;
+mod default_storage_class;
+mod default_toleration_seconds;
 mod limit_ranger;
-mod namespace_lifecycle;
+pub(super) mod namespace_lifecycle;
+mod persistent_volume_claim_resize;
+mod pod_topology_labels;
+mod priority;
+mod reference;
 pub(crate) mod resource_quota;
+mod runtime_class;
+mod service_account;
+mod storage_object_in_use_protection;
+mod taint_nodes_by_condition;
 
 pub(crate) use attempt::Attempt;
 
@@ -14,18 +27,18 @@ use crate::model::cluster::Releases;
 pub(super) const PLUGINS: &[Plugin] = &[
     namespace_lifecycle::PLUGIN,
     limit_ranger::PLUGIN,
-    // ServiceAccount
-    // TaintNodesByCondition
+    service_account::PLUGIN,
+    taint_nodes_by_condition::PLUGIN,
     // PodSecurity
-    // Priority
-    // DefaultTolerationSeconds
-    // DefaultStorageClass
-    // StorageObjectInUseProtection
-    // PersistentVolumeClaimResize
-    // RuntimeClass
-    // CertificateSubjectRestriction
-    // DefaultIngressClass
-    // PodTopologyLabels
+    priority::PLUGIN,
+    default_toleration_seconds::PLUGIN,
+    default_storage_class::PLUGIN,
+    storage_object_in_use_protection::PLUGIN,
+    persistent_volume_claim_resize::PLUGIN,
+    runtime_class::PLUGIN,
+    certificate_subject_restriction::PLUGIN,
+    default_ingress_class::PLUGIN,
+    pod_topology_labels::PLUGIN,
     // MutatingAdmissionPolicy
     // ValidatingAdmissionPolicy
     resource_quota::PLUGIN,

@@ -7,7 +7,7 @@ use api::batch_v1::CronJob;
 use api::core_v1::PodTemplateSpec;
 
 use super::Server;
-use super::admission::Attempt;
+use super::admission::{Attempt, namespace_lifecycle};
 use super::built_in::BuiltIn;
 use super::rules::apps::stateful_set::CHECKS_WHOLE_TEMPLATES;
 use super::rules::batch::cron_job;
@@ -63,6 +63,9 @@ fn foresee(what: &str, check: &mut Check, rules: &dyn Fn(&mut Check)) -> bool {
         reason: None,
         ..error
     }));
+    // The rules have had their say on the template, and the owner is in the same namespace.
+    let is_news = |it: &Finding| it.plugin.is_some_and(|name| name != namespace_lifecycle::NAME);
+    check.advice.extend(inner.advice.into_iter().filter(is_news));
     passed
 }
 

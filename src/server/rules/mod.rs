@@ -13,8 +13,8 @@ mod kind;
 mod listing;
 pub(crate) mod meta;
 mod networking;
-mod resource;
-mod scheduling;
+pub(crate) mod resource;
+pub(crate) mod scheduling;
 mod storage;
 
 pub use core::service::ip_family::{IpFamily, validate_service_ip_family};

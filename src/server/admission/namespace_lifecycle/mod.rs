@@ -2,11 +2,13 @@
 
 use api::core_v1::Namespace;
 
+use super::reference::Reference;
 use super::{Attempt, Plugin};
+use crate::server::Collection;
 use crate::server::rules::prelude::*;
-use crate::server::{Collection, Lookup};
 
-pub(super) const PLUGIN: Plugin = Plugin { mutate: admit, ..Plugin::named("NamespaceLifecycle") };
+pub(in crate::server) const NAME: &str = "NamespaceLifecycle";
+pub(super) const PLUGIN: Plugin = Plugin { mutate: admit, ..Plugin::named(NAME) };
 
 struct IsTerminating(bool);
 
@@ -17,28 +19,17 @@ fn admit(attempt: &Attempt, check: &mut Check) {
     {
         return;
     }
-    let (name, metadata) = (quoted(attempt.namespace), attempt.write.object.entry_of("metadata"));
+    let (name, metadata) = (attempt.namespace, attempt.write.object.entry_of("metadata"));
     let at = metadata.child("namespace").unwrap_or(metadata);
-    match attempt.objects.get(Collection::NAMESPACES, attempt.namespace) {
-        Lookup::Absent => {
-            check.forbidden(
-                Code::NAMESPACE_MISSING,
-                at,
-                format_args!("there is no Namespace {name}"),
-            );
-        }
-        Lookup::Found(namespace) if attempt.write.old.is_none() => {
-            let state = namespace.summary(check.cluster, |it| {
-                IsTerminating(At::<Namespace>::of(it.0.root()).status().phase() == "Terminating")
-            });
-            if state.0 {
-                let message =
-                    format_args!("the Namespace {name} is being deleted, and takes nothing new");
-                check
-                    .forbidden(Code::NAMESPACE_TERMINATING, at, message)
-                    .related(namespace.related());
-            }
-        }
-        Lookup::Found(_) | Lookup::Unknown => {}
+    let reference =
+        Reference { of: Collection::NAMESPACES, name, at, missing: Code::NAMESPACE_MISSING };
+    let Some(namespace) = reference.follow(attempt, check) else { return };
+    let state = namespace.summary(check.cluster, |it| {
+        IsTerminating(At::<Namespace>::of(it.0.root()).status().phase() == "Terminating")
+    });
+    if state.0 && attempt.write.old.is_none() {
+        let name = quoted(name);
+        let message = format_args!("the Namespace {name} is being deleted, and takes nothing new");
+        check.forbidden(Code::NAMESPACE_TERMINATING, at, message).related(namespace.related());
     }
 }

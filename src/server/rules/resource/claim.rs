@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use api::meta_v1::ObjectMeta;
 use api::resource_v1::{
     DeviceClaim, DeviceConstraint, DeviceRequest, DeviceSubRequest, ExactDeviceRequest,
     ResourceClaim, ResourceClaimSpec, ResourceClaimTemplate,
@@ -13,7 +12,6 @@ use api::resource_v1beta1::DeviceRequest as EarlyRequest;
 use super::requests::{self, Reading};
 use super::{CLASSIC, classic, identifiers, is_early, limits, selection};
 use crate::cel::Age;
-use crate::model::cluster::ObjectSource;
 use crate::model::wording::did_you_mean;
 use crate::server::rules::prelude::*;
 use crate::server::rules::storage::{csi, template_metadata};
@@ -67,8 +65,6 @@ impl Kind for ResourceClaim {
         let early = is_early(claim.api_version());
         if let Some(old) = old {
             check.immutable(claim.spec(), old.spec());
-        } else {
-            admin_access(claim.metadata(), claim.spec(), early, check);
         }
         if old.is_none() || !check.release_in(UPDATES_ONLY_COMPARE) {
             let age = if old.is_some() { Age::Stored } else { Age::New };
@@ -96,8 +92,6 @@ impl Kind for ResourceClaimTemplate {
         let early = is_early(template.api_version());
         if let Some(old) = old {
             check.immutable(template.spec(), old.spec());
-        } else {
-            admin_access(template.metadata(), template.spec().spec(), early, check);
         }
         template_metadata(template.spec().metadata(), check);
         validate(template.spec().spec(), Reading { early, age: Age::New, generated: false }, check);
@@ -192,37 +186,5 @@ fn constraint(constraint: At<DeviceConstraint>, check: &mut Check) {
         check.missing(constraint, "needs a matchAttribute or a distinctAttribute");
     } else {
         check.required(constraint.match_attribute());
-    }
-}
-
-/// The server looks for a label on the claim's Namespace, which a single object does not show.
-/// Only `default` is known: it starts without the label. With an empty store, the look-up itself fails.
-fn admin_access(metadata: At<ObjectMeta>, spec: Spec, early: bool, check: &mut Check) {
-    const NEEDS_A_LABEL: Releases = Releases::since(33);
-    const LABEL_IS_UNDER_K8S_IO: Releases = Releases::before(34);
-    let exact = spec.devices().requests().iter().map(|one| (one, requests::exact(one, early)));
-    let mut asking = exact.filter_map(|(one, exact)| Some((one, exact?.admin_access())));
-    let Some((request, access)) = asking.find(|(_, access)| access.get()) else { return };
-    if !check.release_in(NEEDS_A_LABEL) {
-        return;
-    }
-    let domain = if check.release_in(LABEL_IS_UNDER_K8S_IO) { "k8s.io" } else { "kubernetes.io" };
-    let need =
-        format_args!("needs a namespace with the label resource.{domain}/admin-access: \"true\"");
-    let in_default = matches!(metadata.namespace().get(), "" | "default");
-    if in_default && check.cluster.object_source == ObjectSource::Manifest {
-        let way_out =
-            "and \"default\" starts without it; set metadata.namespace to one that has it";
-        let index = request.list_index().unwrap_or_default();
-        check
-            .refuse(
-                Code::DEVICE_ADMIN_ACCESS,
-                access,
-                Reason::InternalError,
-                format_args!("{need}, {way_out}"),
-            )
-            .reported_as(format_args!("spec.devices.requests[{index}].adminAccess"));
-    } else {
-        check.advise(Code::DEVICE_ADMIN_ACCESS, access, need);
     }
 }

@@ -3,6 +3,7 @@
 //! Before v1beta2 a request has no `exactly`, and a device keeps its fields under `basic`. The rules
 //! read each version in place, and report under the paths of the server's internal form.
 
+pub(crate) mod admin_access;
 mod claim;
 mod class;
 mod classic;

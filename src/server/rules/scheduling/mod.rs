@@ -2,7 +2,7 @@
 
 mod disruption_budget;
 mod pod_group;
-mod priority_class;
+pub(crate) mod priority_class;
 mod runtime_class;
 mod workload;
 

@@ -7,7 +7,7 @@ use crate::server::rules::prelude::*;
 
 /// Higher priorities are the system's.
 pub(super) const HIGHEST_PRIORITY: i64 = 1_000_000_000;
-const SYSTEM_CLASSES: [(&str, i64); 2] =
+pub(crate) const SYSTEM_CLASSES: [(&str, i64); 2] =
     [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
 
 impl Kind for PriorityClass {

@@ -4,11 +4,11 @@ use api::core_v1::{PodSpec, PodTemplateSpec, Toleration};
 use api::meta_v1::ObjectMeta;
 
 use super::allowed::Allowed;
+use super::parts::MIRROR;
 use super::{app_armor, seccomp, tolerations};
 use crate::model::document::{Raw, json};
 use crate::server::rules::prelude::*;
 
-pub(super) const MIRROR: &str = "kubernetes.io/config.mirror";
 const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
 const TOLERATIONS: &str = "scheduler.alpha.kubernetes.io/tolerations";
 /// Each key, and the field that replaces it.

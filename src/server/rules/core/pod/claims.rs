@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use api::core_v1::{ClaimSource, PodResourceClaim, PodSpec, ResourceClaim};
 use api::meta_v1::ObjectMeta;
 
-use super::annotations::MIRROR;
 use super::parts;
+use super::parts::MIRROR;
 use crate::server::rules::prelude::*;
 
 /// Later releases have the source's fields in the claim itself.

@@ -6,6 +6,13 @@ use api::core_v1::{
 
 use crate::server::rules::prelude::*;
 
+pub(crate) const MIRROR: &str = "kubernetes.io/config.mirror";
+
+/// Whether the Pod shows a kubelet's static Pod.
+pub(crate) fn is_mirror(metadata: At<api::meta_v1::ObjectMeta>) -> bool {
+    metadata.annotations().find(MIRROR).is_some()
+}
+
 /// Init, ordinary and ephemeral containers, in that order.
 pub(crate) fn containers(spec: At<'_, PodSpec>) -> impl Iterator<Item = At<'_, Container>> + Clone {
     [spec.init_containers(), spec.containers(), spec.ephemeral_containers().cast()]
@@ -25,13 +32,13 @@ pub(crate) fn is_sidecar(container: At<Container>) -> bool {
     container.restart_policy() == "Always"
 }
 
-pub(super) fn probes(container: At<'_, Container>) -> impl Iterator<Item = At<'_, Probe>> {
+pub(crate) fn probes(container: At<'_, Container>) -> impl Iterator<Item = At<'_, Probe>> {
     [container.liveness_probe(), container.readiness_probe(), container.startup_probe()]
         .into_iter()
         .filter_map(At::if_set)
 }
 
-pub(super) fn hooks(
+pub(crate) fn hooks(
     container: At<'_, Container>,
 ) -> impl Iterator<Item = At<'_, LifecycleHandler>> {
     let lifecycle = container.lifecycle().if_set().into_iter();
@@ -63,16 +70,16 @@ pub(crate) fn claim_name(pod: &str, part: &str) -> Result<(), String> {
     names::dns_subdomain(&format!("{pod}-{part}"))
 }
 
-pub(super) fn is_windows(spec: At<PodSpec>) -> bool {
+pub(crate) fn is_windows(spec: At<PodSpec>) -> bool {
     spec.os().name() == "windows"
 }
 
-pub(super) fn has_own_users(spec: At<PodSpec>) -> bool {
+pub(crate) fn has_own_users(spec: At<PodSpec>) -> bool {
     spec.host_users().opt() == Some(false)
 }
 
 /// Each container that has an annotation whose key is `prefix` and its name.
-pub(super) fn annotated_containers<'a>(
+pub(crate) fn annotated_containers<'a>(
     pod: At<'a, PodTemplateSpec>,
     prefix: &str,
 ) -> Vec<(At<'a, Str>, At<'a, Container>)> {
