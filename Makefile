@@ -3,12 +3,27 @@
 # make playground  builds the npm package in dist/npm, and the static site in dist/playground
 # make serve       serves that site on loopback
 # make docs        rewrites the generated files in docs/
-# make test        runs every test
+# make test        runs every test, on modules that are quick to build; with MODULES=shipped, on those in dist/
 # make lint        checks formatting, lints and types
 # make bench       measures speed, size and memory against their targets
 # make fuzz        runs each fuzz target for FUZZ_SECONDS; needs cargo-fuzz
 
-MODULE ?= dist/kubeverdict.wasm
+# Optimising the modules in full takes most of a cold build.
+MODULES ?= $(if $(filter test,$(MAKECMDGOALS)),quick,shipped)
+ifeq ($(MODULES),quick)
+DIST := target/quick
+POLICY_PROFILE := quick
+WEB_PROFILE := quick
+else
+DIST := dist
+POLICY_PROFILE := wasm
+WEB_PROFILE := web
+# The linker otherwise pads every address and function index to five bytes.
+SHORT_OFFSETS := -C link-arg=--compress-relocations
+endif
+export KUBEVERDICT_DIST := $(abspath $(DIST))
+
+MODULE ?= $(DIST)/kubeverdict.wasm
 SETTINGS ?= examples/settings.yaml
 BENCH_CASES ?= $(firstword $(wildcard ../shared/cases/public.jsonl.gz) conformance/cases/stored.jsonl.gz)
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/fuzz_targets/*.rs)))
@@ -16,15 +31,14 @@ FUZZ_SECONDS ?= 600
 
 SOURCES := Cargo.toml Cargo.lock $(shell find src -type f)
 RUNNER := cargo run --quiet --locked --package kubeverdict-runner --
+BINDGEN := cargo run --quiet --locked --package kubeverdict-bindgen --
 WASM := --locked --target wasm32-unknown-unknown --target-dir target/wasm --no-default-features
 BUILT := target/wasm/wasm32-unknown-unknown
-# The linker otherwise pads every address and function index to five bytes.
-SHORT_OFFSETS := -C link-arg=--compress-relocations
 BASELINES := --package kubeverdict-baselines
 NPM := npm --prefix playground
 CLIPPY := cargo clippy --locked
 
-.PHONY: run policy playground serve docs test lint bench fuzz
+.PHONY: run policy playground serve docs test native lint bench fuzz
 .DELETE_ON_ERROR:
 # Both policies are built at the same path.
 .NOTPARALLEL:
@@ -36,25 +50,25 @@ else
 	@$(RUNNER) run --module $(MODULE) --settings $(SETTINGS) examples/manifests/*.yaml || [ $$? = 1 ]
 endif
 
-policy: dist/kubeverdict.wasm dist/kubeverdict-crds.wasm
+policy: $(DIST)/kubeverdict.wasm $(DIST)/kubeverdict-crds.wasm
 
-dist/kubeverdict.wasm: FEATURES := policy
-dist/kubeverdict-crds.wasm: FEATURES := policy,crds
-dist/kubeverdict.wasm dist/kubeverdict-crds.wasm: $(SOURCES) metadata.yml
-	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm --features $(FEATURES) -- $(SHORT_OFFSETS)
-	@mkdir -p dist
-	$(RUNNER) annotate --metadata metadata.yml --output $@ $(BUILT)/wasm/kubeverdict.wasm
+$(DIST)/kubeverdict.wasm: FEATURES := policy
+$(DIST)/kubeverdict-crds.wasm: FEATURES := policy,crds
+$(DIST)/kubeverdict.wasm $(DIST)/kubeverdict-crds.wasm: $(SOURCES) metadata.yml
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile $(POLICY_PROFILE) --features $(FEATURES) -- $(SHORT_OFFSETS)
+	@mkdir -p $(DIST)
+	$(RUNNER) annotate --metadata metadata.yml --output $@ $(BUILT)/$(POLICY_PROFILE)/kubeverdict.wasm
 
-playground: dist/npm/core.js playground/node_modules
+playground: $(DIST)/npm/core.js playground/node_modules
 	$(NPM) run build
 
 serve: playground
 	$(NPM) run serve
 
-dist/npm/core.js: $(SOURCES) $(wildcard playground/package/*)
-	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile web --features web
-	cargo run --quiet --locked --package kubeverdict-bindgen -- $(BUILT)/web/kubeverdict.wasm dist/npm
-	cp playground/package/* LICENSE dist/npm
+$(DIST)/npm/core.js: $(SOURCES) $(wildcard playground/package/*)
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile $(WEB_PROFILE) --features web
+	$(BINDGEN) $(BUILT)/$(WEB_PROFILE)/kubeverdict.wasm $(DIST)/npm
+	cp playground/package/* LICENSE $(DIST)/npm
 
 playground/node_modules: playground/package-lock.json
 	$(NPM) ci --no-audit --no-fund
@@ -65,10 +79,18 @@ docs:
 	conformance/kinds.py target/debug/kubeverdict > docs/kinds.md
 	REWRITE_DOCS=1 cargo test --locked is_current
 
-test: policy playground
+# Built one by one, the tools would each compile the shared crates again, with other features.
+test: RUNNER := target/debug/kubeverdict-runner
+test: BINDGEN := target/debug/kubeverdict-bindgen
+test: native policy playground
 	cargo test --locked --workspace --no-fail-fast
-	cargo test --locked --no-default-features --features policy --test custom_small_build
+ifeq ($(MODULES),shipped)
+	cargo test --locked --workspace --test module -- --ignored
+endif
 	$(NPM) test
+
+native:
+	cargo build --locked --workspace --bins --tests
 
 lint: playground/node_modules
 	cargo fmt --all --check

@@ -1,11 +1,17 @@
 //! A waPC host for the policy module, on an interpreter that is quick to build.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use kubeverdict::hosts::policy::Reply;
 use wasmi::{Caller, Engine, Error, Extern, Linker, Memory, Module, Store};
+
+/// Where `make` has left a module. It builds quicker ones for `make test`.
+pub fn built(module: &str) -> PathBuf {
+    let shipped = || concat!(env!("CARGO_MANIFEST_DIR"), "/../dist").into();
+    std::env::var_os("KUBEVERDICT_DIST").map_or_else(shipped, PathBuf::from).join(module)
+}
 
 /// A compiled policy module.
 pub struct Policy {

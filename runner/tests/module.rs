@@ -1,11 +1,11 @@
-//! The built modules, which `make policy` leaves in `dist/`.
+//! The built modules.
 
 #[path = "../../tests/recorded/mod.rs"]
 mod recorded;
 
 use kubeverdict::hosts::policy::{self, Reply};
 use kubeverdict::{Object, Request, Settings, admit};
-use kubeverdict_runner::Policy;
+use kubeverdict_runner::{Policy, built};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ const SMALL: &str = "kubeverdict.wasm";
 const FULL: &str = "kubeverdict-crds.wasm";
 
 fn load(name: &str) -> Policy {
-    Policy::load(&recorded::root().join("dist").join(name)).unwrap()
+    Policy::load(&built(name)).unwrap()
 }
 
 fn check_settings(policy: &Policy, settings: &Value) -> Value {
@@ -31,8 +31,9 @@ fn the_modules_import_only_from_wapc() {
 }
 
 #[test]
+#[ignore = "only the shipped module is small; make test MODULES=shipped runs this"]
 fn the_small_module_is_at_most_one_and_a_half_megabytes() {
-    let size = recorded::root().join("dist").join(SMALL).metadata().unwrap().len();
+    let size = built(SMALL).metadata().unwrap().len();
     assert!(size <= 1_500_000, "{size} bytes");
 }
 
@@ -163,4 +164,38 @@ fn the_deepest_nesting_fits_the_stack() {
         let reply = create(&load(name), &definition.to_string());
         assert!(reply.accepted, "{name}: {reply:?}");
     }
+}
+
+fn definition(schema: Value) -> String {
+    let version = json!({"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}});
+    let names = json!({"kind": "Dial", "plural": "dials"});
+    let spec =
+        json!({"group": "example.com", "scope": "Cluster", "names": names, "versions": [version]});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": "dials.example.com"}, "spec": spec,
+    })
+    .to_string()
+}
+
+#[test]
+fn the_small_module_says_which_expression_it_did_not_read() {
+    let class = json!({"apiVersion": "resource.k8s.io/v1", "kind": "DeviceClass",
+        "metadata": {"name": "gpu"}, "spec": {"selectors": [{"cel": {"expression": "nonsense"}}]}});
+    let rules = json!({"type": "object", "x-kubernetes-validations": [{"rule": "nonsense"}]});
+    for (object, field) in
+        [(class.to_string(), ".cel.expression: "), (definition(rules), ".rule: ")]
+    {
+        let reply = create(&load(SMALL), &object);
+        let Some([first, second]) = reply.warnings.as_deref() else { panic!("{reply:?}") };
+        assert!(reply.accepted && first.contains("was not fully checked"), "{reply:?}");
+        assert!(second.contains(field) && second.ends_with("[unchecked/rule]"), "{reply:?}");
+    }
+}
+
+#[test]
+fn the_small_module_judges_the_rest_of_a_definition() {
+    let reply =
+        create(&load(SMALL), &definition(json!({"type": "object", "properties": {"size": {}}})));
+    assert!(!reply.accepted && reply.message.unwrap().contains("[size].type: "));
 }

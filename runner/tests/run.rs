@@ -7,7 +7,8 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 fn run(settings: &str, manifest: &str) -> (Option<i32>, String) {
     let output = Command::new(env!("CARGO_BIN_EXE_kubeverdict-runner"))
         .current_dir(ROOT)
-        .args(["run", "--module", "dist/kubeverdict.wasm", "--settings", settings, manifest])
+        .args(["run", "--settings", settings, manifest, "--module"])
+        .arg(kubeverdict_runner::built("kubeverdict.wasm"))
         .output()
         .unwrap();
     (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())

@@ -11,8 +11,8 @@ use std::sync::{Arc, OnceLock};
 
 pub use apply::Apply;
 pub(crate) use earlier::Earlier;
+pub(crate) use index::{Coverage, Notes, State, USUAL_KINDS};
 use index::{Index, View};
-pub(crate) use index::{Notes, State};
 pub use manifest::NonManifest;
 pub(crate) use source::EachSource;
 pub use source::Source;

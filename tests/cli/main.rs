@@ -5,15 +5,18 @@
 mod custom;
 mod explain;
 mod formats;
+mod hosts;
 mod inputs;
 mod known_answers;
 mod kubeconform;
 mod limits;
 mod messages;
+mod others;
 #[path = "../recorded/mod.rs"]
 mod recorded;
 mod secrets;
 mod settings;
+mod snapshot;
 mod upgrades;
 
 use std::fs;

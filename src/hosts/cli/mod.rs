@@ -10,6 +10,7 @@ mod output;
 mod rehearse;
 mod review;
 mod settings;
+mod snapshot;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -42,6 +43,8 @@ enum Command {
     Rehearse(Box<rehearse::Rehearse>),
     /// Reads one {"settings", "request", "objects"} a line, and prints one report a line
     Review(review::Review),
+    /// Exports a cluster for --state through kubectl, without the values of its Secrets
+    Snapshot(snapshot::Snapshot),
     /// Prints a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -63,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Kubeconform { arguments } => Ok(kubeconform::run(arguments)),
         Command::Rehearse(rehearse) => rehearse.run(),
         Command::Review(review) => review.run(),
+        Command::Snapshot(snapshot) => snapshot.run(),
         Command::Completions { shell } => completions(shell),
     };
     let outcome = outcome.unwrap_or_else(|error| {

@@ -1,17 +1,19 @@
 //! The objects that a project's objects can ask for: its own manifests, and an export of the cluster.
 
+mod coverage;
 mod environments;
 mod glance;
 mod notes;
 mod shelves;
 mod view;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use coverage::Coverage;
 use environments::Environments;
-pub(crate) use notes::Notes;
+pub(crate) use notes::{Notes, USUAL_KINDS};
 use shelves::Shelves;
 pub(super) use view::View;
 
@@ -29,8 +31,7 @@ pub(super) struct Index<'a> {
 /// An export of the cluster.
 pub(crate) struct State<'a> {
     shelves: Shelves<'a>,
-    /// The kinds and namespaces of which it has any object, and so is taken to have all.
-    covered: BTreeSet<(String, String)>,
+    covered: Coverage,
 }
 
 impl<'a> Index<'a> {
@@ -46,17 +47,15 @@ impl<'a> Index<'a> {
 
 impl<'a> State<'a> {
     pub fn new(notes: Vec<Notes>, each_source: Arc<EachSource<'a>>) -> Self {
-        let (mut entries, mut covered) = (Vec::new(), BTreeSet::new());
+        let (mut entries, mut covered) = (Vec::new(), Coverage::default());
         for notes in notes {
             entries.extend(notes.kept);
-            covered.extend(notes.collections);
+            covered.extend(notes.coverage);
         }
         Self { shelves: Shelves::new(entries, each_source, DEFAULT_NAMESPACE), covered }
     }
 
-    /// Aggregated servers bring kinds that no definition shows.
     fn covers(&self, collection: Collection) -> bool {
-        collection != Collection::DEFINITIONS
-            && self.covered.contains(&(collection.kind.into(), collection.namespace.into()))
+        self.covered.covers(collection)
     }
 }

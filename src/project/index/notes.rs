@@ -1,10 +1,10 @@
 //! What is kept of one source for the index.
 
-use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Coverage;
 use super::glance::{self, Glance};
 use crate::model::{DEFAULT_NAMESPACE, Object};
 use crate::project::apply::drop_nulls;
@@ -13,7 +13,7 @@ use crate::project::{NonManifest, Source, manifest};
 use crate::server::OtherObject;
 
 /// What most objects make the plugins ask for. Any other kind is looked for once it is asked for.
-pub(super) const USUAL_KINDS: [&str; 14] = [
+pub(crate) const USUAL_KINDS: [&str; 14] = [
     "IngressClass",
     "LimitRange",
     "MutatingAdmissionPolicy",
@@ -35,8 +35,7 @@ pub(crate) struct Notes {
     pub(super) kept: Vec<Entry>,
     /// One for each object, kept or not.
     pub(super) identities: Vec<Identity>,
-    /// Each kind, and the namespaces in which it occurs.
-    pub(super) collections: BTreeSet<(String, String)>,
+    pub(super) coverage: Coverage,
     pub reading: Reading,
 }
 
@@ -65,11 +64,14 @@ impl Notes {
     pub fn of_export(source: Source) -> Self {
         let mut notes = Self::empty(source);
         notes.reading = source.each_object(&mut |object, line| {
-            notes.collections.insert((object.kind().into(), object.namespace().into()));
+            notes.coverage.observe(&object);
             if USUAL_KINDS.contains(&object.kind()) {
                 notes.keep(&object, line, DEFAULT_NAMESPACE);
             }
         });
+        if notes.coverage.is_too_new {
+            notes.reading.problem = Some("a later kubeverdict wrote this snapshot".into());
+        }
         notes
     }
 
@@ -98,8 +100,8 @@ impl Notes {
     }
 
     fn empty(source: Source) -> Self {
-        let (kept, identities, collections, reading) = Default::default();
-        Self { path: source.short_path().into(), kept, identities, collections, reading }
+        let (kept, identities, coverage, reading) = Default::default();
+        Self { path: source.short_path().into(), kept, identities, coverage, reading }
     }
 
     fn keep(&mut self, object: &Object, line: usize, namespace: &str) {

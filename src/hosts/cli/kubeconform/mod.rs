@@ -144,9 +144,13 @@ fn classify(verdict: &Verdict, flags: &Flags) -> (State, String) {
         _ if is_in(&flags.skip) => (State::Skipped, String::new()),
         _ if is_in(&flags.reject) => (State::Error, format!("prohibited resource kind {kind}")),
         (_, Some(_)) if flags.ignore_missing_schemas => (State::Skipped, String::new()),
-        (Status::Refused, Some(why)) => {
-            (State::Error, format!("could not find schema for {kind}: {}", why.finding.message))
-        }
+        (Status::Refused, Some(why)) => (
+            State::Error,
+            format!(
+                "could not find schema for {kind}: {} [{}]",
+                why.finding.message, why.finding.code
+            ),
+        ),
         (_, Some(_)) => (State::Error, format!("could not find schema for {kind}")),
         (Status::Refused, None) => {
             let errors: Vec<String> =
