@@ -18,8 +18,9 @@ else
 DIST := dist
 POLICY_PROFILE := wasm
 WEB_PROFILE := web
-# The linker otherwise pads every address and function index to five bytes.
-SHORT_OFFSETS := -C link-arg=--compress-relocations
+# The linker otherwise pads every address and function index to five bytes, and LLVM copies the
+# common checks into hundreds of rules.
+SMALLER := -C link-arg=--compress-relocations -C llvm-args=--inlinehint-threshold=150
 endif
 export KUBEVERDICT_DIST := $(abspath $(DIST))
 
@@ -55,7 +56,7 @@ policy: $(DIST)/kubeverdict.wasm $(DIST)/kubeverdict-crds.wasm
 $(DIST)/kubeverdict.wasm: FEATURES := policy
 $(DIST)/kubeverdict-crds.wasm: FEATURES := policy,crds
 $(DIST)/kubeverdict.wasm $(DIST)/kubeverdict-crds.wasm: $(SOURCES) metadata.yml
-	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile $(POLICY_PROFILE) --features $(FEATURES) -- $(SHORT_OFFSETS)
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile $(POLICY_PROFILE) --features $(FEATURES) -- $(SMALLER)
 	@mkdir -p $(DIST)
 	$(RUNNER) annotate --metadata metadata.yml --output $@ $(BUILT)/$(POLICY_PROFILE)/kubeverdict.wasm
 
@@ -110,7 +111,7 @@ lint: playground/node_modules
 
 bench: policy playground
 	cargo build --locked --release --bins --package kubeverdict $(BASELINES) --features scan
-	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm $(BASELINES) --features policy -- $(SHORT_OFFSETS)
+	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm $(BASELINES) --features policy -- $(SMALLER)
 	PYTHONPATH=conformance scripts/python-tool python benches/run.py $(BENCH_CASES)
 
 fuzz:
