@@ -206,7 +206,7 @@ fn each_of<'a>(sources: &'a [Source<'a>]) -> Arc<EachSource<'a>> {
 }
 
 /// The server takes it away again from a kind that has none.
-fn default_namespace(object: &Object, namespace: &str) {
+pub(crate) fn default_namespace(object: &Object, namespace: &str) {
     let metadata = object.0.root().child("metadata").filter(|metadata| metadata.raw() == Raw::Map);
     let field = metadata.map(|metadata| metadata.entry_of("namespace"));
     if let Some(field) = field.filter(|field| !field.is_present() || field.raw() == Raw::Text("")) {

@@ -85,7 +85,7 @@ impl<'v, 'a> View<'v, 'a> {
         let is_late = self.project.apply == Some(Apply::Client)
             && self.covers(Collection::NAMESPACES)
             && turn(&*namespace.path, namespace.line) > turn(self.path, self.line)
-            && !BUILT_IN_NAMESPACES.contains(&namespace.object.name())
+            && !Collection::NAMESPACES.always_has(namespace.object.name())
             && !self.project.earlier.has(namespace.object.key());
         if is_late {
             self.comes_later.set(Some(namespace.object.clone()));
@@ -122,20 +122,17 @@ impl Objects for View<'_, '_> {
 
     fn get(&self, of: Collection<'_>, name: &str) -> Lookup<OtherObject> {
         let Found { mut objects, has_doubts } = self.find(of, Some(name));
-        match (objects.pop(), of.kind, name) {
-            (Some(found), ..) => Lookup::Found(found),
+        match objects.pop() {
+            Some(found) => Lookup::Found(found),
             _ if has_doubts || !self.covers(of) => Lookup::Unknown,
-            (_, "Namespace", _) if BUILT_IN_NAMESPACES.contains(&name) => {
+            _ if of == Collection::NAMESPACES && of.always_has(name) => {
                 let plain = format!(
                     r#"{{"apiVersion":"v1","kind":"Namespace","metadata":{{"name":"{name}"}}}}"#
                 );
                 let plain = Object::from_json(&plain).ok().filter(|_| self.project.is_complete);
                 plain.map_or(Lookup::Unknown, |plain| Lookup::Found(OtherObject::new(&plain)))
             }
-            // What a cluster's own controllers make.
-            (_, "ServiceAccount", "default") | (_, "ConfigMap", "kube-root-ca.crt") => {
-                Lookup::Unknown
-            }
+            _ if of.always_has(name) => Lookup::Unknown,
             _ if of.namespace == "kube-system" && self.project.is_complete => Lookup::Unknown,
             _ => Lookup::Absent,
         }

@@ -8,6 +8,7 @@ pub(super) mod controllers;
 mod groups;
 mod index;
 pub(super) mod node;
+mod others;
 mod pod;
 pub(super) mod profile;
 mod resources;
@@ -55,6 +56,7 @@ pub(super) struct Site {
 #[derive(Default)]
 pub struct Inventory {
     pub(super) cluster: Cluster,
+    pub(super) others: others::Others,
     sites: Vec<Site>,
     site_ids: HashMap<String, SiteId>,
     /// With those that are gone.
@@ -126,6 +128,7 @@ impl Inventory {
     /// Takes note of an object that exists, in any order. Kinds that play no part are ignored.
     pub fn observe(&mut self, object: &Stored) {
         self.work.earn();
+        self.others.observe(object);
         match object.kind() {
             "Node" => {
                 let site = self.site_named(&object.key.name);
@@ -157,6 +160,7 @@ impl Inventory {
     /// Returns the Pods that are deleted with the object.
     pub(super) fn delete(&mut self, key: &Key) -> Vec<Name> {
         let mut pods = Vec::new();
+        self.others.delete(key);
         match key.built_in_kind() {
             "Pod" => pods.extend(self.find_pod(&key.full_name())),
             "PodDisruptionBudget" => self.budgets.remove(&key.full_name()),

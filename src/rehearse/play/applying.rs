@@ -5,6 +5,7 @@ use super::budgets::Applied;
 use super::server::Accepted;
 use crate::model::Key;
 use crate::model::Object;
+use crate::project::default_namespace;
 use crate::rehearse::node_ranges::FINALIZER;
 use crate::rehearse::{Action, Step, Stored, kubelet, scheduling};
 use crate::server::rules::prelude::*;
@@ -32,7 +33,8 @@ impl Rehearsal {
         }
         let (earlier, ranges) = (self.server.get(&key), self.services.ranges_for(&manifest));
         self.assume_mirrored(&key);
-        let accepted = self.server.apply(manifest, key, ranges, &mut step);
+        self.plan.namespace.as_deref().inspect(|namespace| default_namespace(&manifest, namespace));
+        let accepted = self.server.apply(manifest, key, ranges, &self.inventory.others, &mut step);
         let stored = accepted.and_then(|it| self.take_effect(it, earlier.as_ref(), &mut step));
         let applied = stored.as_ref().and_then(|stored| Applied::of(stored, self.steps.len()));
         let follower = stored.and_then(|stored| self.mirror_after(&stored.key, &mut step));

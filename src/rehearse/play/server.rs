@@ -12,7 +12,7 @@ use crate::project::apply::{self, Before, LAST_APPLIED};
 use crate::rehearse::node_ranges::HAS_CLUSTER_CIDRS;
 use crate::rehearse::stored::Origin;
 use crate::rehearse::{Step, Stored};
-use crate::server::{Context, Review, Settings};
+use crate::server::{Context, Objects, Review, Settings};
 
 /// What the cluster writes into a spec. A snapshot that is written by hand does not say who did.
 const ASSIGNED: [&str; 7] =
@@ -102,6 +102,7 @@ impl Server {
         manifest: Object,
         key: Key,
         service_ranges: Vec<IpNet>,
+        others: &dyn Objects,
         step: &mut Step,
     ) -> Option<Accepted> {
         self.settings.cluster.service_ranges = service_ranges;
@@ -109,7 +110,7 @@ impl Server {
         let origin = if earlier.is_some() { Origin::Updated } else { Origin::Created };
         let before = earlier.as_ref().map(|(live, applied)| Before::Stored { live, applied });
         let Review { report, object, .. } =
-            apply::apply(Context::new(&self.settings), manifest, before, None);
+            apply::apply(Context::new(&self.settings).among(others), manifest, before, None);
         let is_checked = report.checked;
         for (severity, findings) in report.into_findings() {
             findings.into_iter().for_each(|finding| step.add(severity, finding));

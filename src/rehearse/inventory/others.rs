@@ -1,0 +1,68 @@
+//! The objects that the admission plugins can ask for in a rehearsal.
+
+use std::collections::BTreeMap;
+
+use crate::model::{DEFAULT_NAMESPACE, Key};
+use crate::project::{Coverage, USUAL_KINDS};
+use crate::rehearse::Stored;
+use crate::rehearse::stored::Origin;
+use crate::server::{Collection, Lookup, Objects, OtherObject};
+
+#[derive(Default)]
+pub(in crate::rehearse) struct Others {
+    /// By kind, namespace and name.
+    objects: BTreeMap<[String; 3], OtherObject>,
+    coverage: Coverage,
+}
+
+/// A policy's parameters are mostly a ConfigMap or a custom resource. The bulk of a cluster is left out.
+fn is_kept(key: &Key) -> bool {
+    matches!(key.built_in_kind(), "" | "ConfigMap") || USUAL_KINDS.contains(&key.kind.as_str())
+}
+
+fn position(key: &Key) -> [String; 3] {
+    [&key.kind, &key.namespace, &key.name].map(String::clone)
+}
+
+impl Others {
+    pub fn observe(&mut self, Stored { object, key, origin }: &Stored) {
+        if !is_kept(key) {
+            return;
+        }
+        // Manifests that bring some classes are taken to bring all that their Pods name.
+        if *origin == Origin::Snapshot || matches!(&*key.kind, "PriorityClass" | "RuntimeClass") {
+            self.coverage.observe(object);
+        }
+        self.objects.insert(position(key), OtherObject::placed(object, &key.namespace, None));
+    }
+
+    pub fn delete(&mut self, key: &Key) {
+        self.objects.remove(&position(key));
+    }
+}
+
+impl Objects for Others {
+    fn list(&self, of: Collection<'_>) -> Vec<OtherObject> {
+        let onwards = self.objects.range([of.kind, of.namespace, ""].map(String::from)..);
+        let own = onwards.take_while(|([kind, namespace, _], _)| {
+            kind == of.kind && (of.namespace.is_empty() || namespace == of.namespace)
+        });
+        own.map(|(_, other)| other).filter(|other| other.is_in(of)).cloned().collect()
+    }
+
+    fn is_complete(&self, of: Collection<'_>) -> bool {
+        self.coverage.covers(of) && is_kept(&Key::new(of.group, of.kind, "", ""))
+    }
+
+    fn get(&self, of: Collection<'_>, name: &str) -> Lookup<OtherObject> {
+        // A custom kind without namespaces is filed as if it had them.
+        let places = [of.namespace, DEFAULT_NAMESPACE];
+        let mut found =
+            places.iter().filter_map(|it| self.objects.get(&[of.kind, it, name].map(String::from)));
+        match found.find(|other| other.is_in(of)) {
+            Some(other) => Lookup::Found(other.clone()),
+            None if self.is_complete(of) && !of.always_has(name) => Lookup::Absent,
+            None => Lookup::Unknown,
+        }
+    }
+}
