@@ -32,9 +32,14 @@ impl Gated {
     }
 
     /// The gate changes a rule about the field, or a rule drops it in its own way. The row only
-    /// lists the gate for users.
+    /// lists the gate for users, and `tests/gates.rs` keeps such rows in step with the rules.
     pub const fn rule(gate: Gate, field: FieldId) -> Self {
         Self { effect: Effect::Rule, ..Self::field(gate, field) }
+    }
+
+    /// The server looks for this field alone in the old object, so its kind drops it, by this row.
+    pub const fn alone(gate: Gate, field: FieldId) -> Self {
+        Self::rule(gate, field)
     }
 
     /// The server forgets to drop the field, but takes it as a use of the gate.

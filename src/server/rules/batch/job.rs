@@ -10,18 +10,18 @@ use crate::server::rules::prelude::*;
 
 /// The server looks for each of these by itself in the old Job, so `prepare` drops them.
 const GATED_FIELDS: &[Gated] = &[
-    Gated::rule(Gate::IndexedJob, JobSpec::COMPLETION_MODE),
-    Gated::rule(Gate::JobBackoffLimitPerIndex, JobSpec::BACKOFF_LIMIT_PER_INDEX),
-    Gated::rule(Gate::JobBackoffLimitPerIndex, JobSpec::MAX_FAILED_INDEXES),
-    Gated::rule(Gate::JobPodFailurePolicy, JobSpec::POD_FAILURE_POLICY),
-    Gated::rule(Gate::JobPodReplacementPolicy, JobSpec::POD_REPLACEMENT_POLICY),
-    Gated::rule(Gate::JobSuccessPolicy, JobSpec::SUCCESS_POLICY),
-    Gated::rule(Gate::SuspendJob, JobSpec::SUSPEND),
-    Gated::rule(Gate::TTLAfterFinished, JobSpec::TTL_SECONDS_AFTER_FINISHED),
+    Gated::alone(Gate::IndexedJob, JobSpec::COMPLETION_MODE),
+    Gated::alone(Gate::JobBackoffLimitPerIndex, JobSpec::BACKOFF_LIMIT_PER_INDEX),
+    Gated::alone(Gate::JobBackoffLimitPerIndex, JobSpec::MAX_FAILED_INDEXES),
+    Gated::alone(Gate::JobPodFailurePolicy, JobSpec::POD_FAILURE_POLICY),
+    Gated::alone(Gate::JobPodReplacementPolicy, JobSpec::POD_REPLACEMENT_POLICY),
+    Gated::alone(Gate::JobSuccessPolicy, JobSpec::SUCCESS_POLICY),
+    Gated::alone(Gate::SuspendJob, JobSpec::SUSPEND),
+    Gated::alone(Gate::TTLAfterFinished, JobSpec::TTL_SECONDS_AFTER_FINISHED),
 ];
 
 /// Dropped only on create.
-const MANAGED_BY: Gated = Gated::rule(Gate::JobManagedBy, JobSpec::MANAGED_BY);
+const MANAGED_BY: Gated = Gated::alone(Gate::JobManagedBy, JobSpec::MANAGED_BY);
 
 const GATED_RULES: &[Gated] = &[
     Gated::rule(Gate::ElasticIndexedJob, JobSpec::COMPLETIONS),

@@ -45,7 +45,10 @@ impl Kind for ResourceClaim {
             Gated::rule(
                 Gate::DeclarativeValidationTakeover,
                 api::resource_v1::DeviceToleration::EFFECT,
-            ),
+            )
+            .only_in(super::CAN_TAKE_OVER),
+            Gated::rule(Gate::DeclarativeValidation, api::resource_v1::DeviceToleration::EFFECT)
+                .only_in(super::CAN_TAKE_OVER),
         ],
     ];
 

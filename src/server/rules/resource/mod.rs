@@ -46,6 +46,8 @@ const CLASSIC: Releases = Releases::before(31);
 const VALIDATES_AS_V1: Releases = Releases::since(33);
 /// The first release with these kinds checks the values in node selectors of none of them.
 const ANY_NODE_LABEL_VALUE: Releases = Releases::before(32);
+/// Only here can the server's generated rules replace the hand-written ones.
+const CAN_TAKE_OVER: Releases = Releases::between(35, 35);
 
 /// Whether the version has `basic` devices, and requests without `exactly`.
 fn is_early(api_version: At<Str>) -> bool {
@@ -54,7 +56,6 @@ fn is_early(api_version: At<Str>) -> bool {
 
 /// Whether the server's generated rules replace their hand-written twins, which differ a little.
 fn generated_rules_take_over(check: &Check) -> bool {
-    const CAN_TAKE_OVER: Releases = Releases::between(35, 35);
     check.release_in(CAN_TAKE_OVER)
         && check.enabled(Gate::DeclarativeValidation)
         && check.enabled(Gate::DeclarativeValidationTakeover)

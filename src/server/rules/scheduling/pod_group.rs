@@ -14,11 +14,11 @@ const MOST_CLAIMS: usize = 4;
 
 /// The server looks for each field by itself in the old object, so `drop_disabled` drops them.
 const GATED: &[Gated] = &[
-    Gated::rule(Gate::TopologyAwareWorkloadScheduling, PodGroupSpec::SCHEDULING_CONSTRAINTS),
-    Gated::rule(Gate::DRAWorkloadResourceClaims, PodGroupSpec::RESOURCE_CLAIMS),
-    Gated::rule(Gate::WorkloadAwarePreemption, PodGroupSpec::DISRUPTION_MODE),
-    Gated::rule(Gate::WorkloadAwarePreemption, PodGroupSpec::PRIORITY_CLASS_NAME),
-    Gated::rule(Gate::WorkloadAwarePreemption, PodGroupSpec::PRIORITY),
+    Gated::alone(Gate::TopologyAwareWorkloadScheduling, PodGroupSpec::SCHEDULING_CONSTRAINTS),
+    Gated::alone(Gate::DRAWorkloadResourceClaims, PodGroupSpec::RESOURCE_CLAIMS),
+    Gated::alone(Gate::WorkloadAwarePreemption, PodGroupSpec::DISRUPTION_MODE),
+    Gated::alone(Gate::WorkloadAwarePreemption, PodGroupSpec::PRIORITY_CLASS_NAME),
+    Gated::alone(Gate::WorkloadAwarePreemption, PodGroupSpec::PRIORITY),
 ];
 
 impl Kind for PodGroup {

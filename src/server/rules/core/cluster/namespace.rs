@@ -7,6 +7,9 @@ use crate::server::rules::prelude::*;
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 impl Kind for Namespace {
+    const GATED: &'static [&'static [Gated]] =
+        &[&[Gated::rule(Gate::NamespaceDefaultLabelName, Self::METADATA)]];
+
     fn defaults(namespace: At<Self>, check: &mut Check) {
         let metadata = namespace.metadata();
         if metadata.name().is_set() && check.enabled(Gate::NamespaceDefaultLabelName) {

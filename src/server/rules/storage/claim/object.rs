@@ -1,8 +1,6 @@
 //! PersistentVolumeClaim.
 
-use api::core_v1::{
-    PersistentVolumeClaim, PersistentVolumeClaimSpec as Spec, VolumeResourceRequirements,
-};
+use api::core_v1::{PersistentVolumeClaim, PersistentVolumeClaimSpec as Spec};
 
 use super::{data_source, update};
 use crate::server::rules::prelude::*;
@@ -14,8 +12,8 @@ const GATED: &[Gated] = &[
     Gated::rule(Gate::AnyVolumeDataSource, Spec::DATA_SOURCE),
     Gated::rule(Gate::AnyVolumeDataSource, Spec::DATA_SOURCE_REF),
     Gated::rule(Gate::CrossNamespaceVolumeDataSource, Spec::DATA_SOURCE_REF),
-    Gated::rule(Gate::ExpandPersistentVolumes, VolumeResourceRequirements::REQUESTS),
-    Gated::rule(Gate::RecoverVolumeExpansionFailure, VolumeResourceRequirements::REQUESTS),
+    Gated::rule(Gate::ExpandPersistentVolumes, Spec::RESOURCES),
+    Gated::rule(Gate::RecoverVolumeExpansionFailure, Spec::RESOURCES),
     Gated::rule(Gate::RetroactiveDefaultStorageClass, Spec::STORAGE_CLASS_NAME),
 ];
 
