@@ -138,7 +138,9 @@ fn decode_item(value: Cursor, item: Item, check: &mut Check) {
         },
         _ => return mismatch(value, expected(item), check),
     };
-    check.refuse(Code::FIELD_MALFORMED, value, Reason::BadRequest, problem);
+    let is_number = matches!(value.raw(), Raw::Int(_));
+    let code = if is_number { Code::FIELD_OUT_OF_RANGE } else { Code::FIELD_MALFORMED };
+    check.refuse(code, value, Reason::BadRequest, problem);
     value.read_as(Raw::Null);
 }
 
