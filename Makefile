@@ -86,9 +86,16 @@ test: BINDGEN := target/debug/kubeverdict-bindgen
 test: native policy playground
 	cargo test --locked --workspace --no-fail-fast
 ifeq ($(MODULES),shipped)
-	cargo test --locked --workspace --test module -- --ignored
+	cargo test --locked --workspace --test module -- --ignored --skip public_
 endif
 	$(NPM) test
+# Cargo shows these as ignored, since they need what the repository does not have.
+ifneq ($(wildcard ../shared/cases/public.jsonl.gz),)
+	cargo test --locked --workspace --tests -- --ignored public_
+endif
+ifneq ($(shell command -v kwctl),)
+	cargo test --locked --workspace --tests -- --ignored kwctl_
+endif
 
 native:
 	cargo build --locked --workspace --bins --tests

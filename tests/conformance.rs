@@ -7,8 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use kubeverdict::{Request, Settings, admit};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 fn known_differences() -> PathBuf {
     recorded::root().join("conformance/known-differences.txt")
@@ -33,6 +34,58 @@ fn every_case_agrees_apart_from_the_known_differences() {
     let (sets, known) = (recorded::sets(), known_differences());
     let failures: Vec<String> = sets.iter().filter_map(|set| surprises(set, &known)).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+#[ignore = "needs other projects' manifests, in ../shared/cases"]
+fn public_manifests_agree() {
+    let set = recorded::root().join("../shared/cases/public.jsonl.gz");
+    assert_eq!(surprises(&set, &known_differences()), None);
+}
+
+/// Whether `docs/settings.md` lets the refused case pass, as an object from a cluster.
+fn is_excused(case: &Value) -> bool {
+    const MAY_BE_A_SERVERS_WORK: [(&str, &str); 6] = [
+        ("Pod", "spec.ephemeralContainers"),
+        ("Pod", ".resizePolicy"),
+        ("ResourceClaim", ".adminAccess"),
+        ("Service", "spec.allocateLoadBalancerNodePorts"),
+        ("Service", "spec.clusterIPs"),
+        ("Service", "spec.ipFamilies"),
+    ];
+    let (object, old) = (&case["request"]["object"], &case["request"]["oldObject"]);
+    let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
+    let finalizers = |object: &Value| items(&object["metadata"]["finalizers"]);
+    let is_filled_in = |error: &Value| {
+        let field = error["field"].as_str().unwrap();
+        MAY_BE_A_SERVERS_WORK
+            .iter()
+            .any(|(kind, part)| object["kind"] == *kind && field.contains(part))
+    };
+    let has_newer_field = object["metadata"]["uid"].is_string()
+        && case["expect"]["message"].as_str().is_some_and(|text| text.contains("unknown field"));
+    has_newer_field
+        || finalizers(old).iter().any(|finalizer| !finalizers(object).contains(finalizer))
+        || items(&case["expect"]["errors"]).iter().any(is_filled_in)
+}
+
+#[test]
+fn what_a_server_refused_is_refused_as_an_object_from_a_cluster_too() {
+    let sets = ["create", "update"].map(|name| format!("conformance/cases/{name}.jsonl.gz"));
+    let lines = sets.iter().flat_map(|set| recorded::lines(&recorded::root().join(set)));
+    let cases = lines.map(|line| serde_json::from_str::<Value>(&line).unwrap());
+    let (mut count, mut passed) = (0, Vec::new());
+    for case in cases.filter(|case| case["expect"]["allowed"] == false && !is_excused(case)) {
+        let mut payload = recorded::payload(&case);
+        payload["settings"]["objectSource"] = "Cluster".into();
+        let settings = Settings::from_json(&payload["settings"].to_string()).unwrap();
+        count += 1;
+        if admit(&settings, Request::from_json(&payload["request"].to_string()).unwrap()).allowed {
+            passed.push(format!("{}: {}", case["id"], case["expect"]));
+        }
+    }
+    assert!(passed.is_empty(), "{}", passed.join("\n"));
+    assert!(count > 6000, "only {count} cases");
 }
 
 #[test]

@@ -1,7 +1,6 @@
-//! The module in Kubewarden's own host. Skipped, with a note, where kwctl is not on PATH.
+//! The module in Kubewarden's own host.
 
 use std::fs;
-use std::io::{ErrorKind, Write, stderr};
 use std::path::Path;
 use std::process::Command;
 
@@ -38,13 +37,8 @@ fn create_service(folder: &Path, node_port: u16) -> Value {
 }
 
 #[test]
+#[ignore = "needs kwctl on PATH"]
 fn kwctl_inspects_and_runs_the_module() {
-    let probe = Command::new("kwctl").arg("--version").output();
-    if probe.is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-        // Not `eprintln!`, which the harness hides for a test that passes.
-        writeln!(stderr(), "SKIPPED: kwctl is not on PATH").unwrap();
-        return;
-    }
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
 

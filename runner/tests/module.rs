@@ -1,5 +1,9 @@
 //! The built modules.
 
+#[path = "../../tests/recorded/mutants.rs"]
+mod mutants;
+#[path = "../../tests/recorded/oversized.rs"]
+mod oversized;
 #[path = "../../tests/recorded/mod.rs"]
 mod recorded;
 
@@ -83,6 +87,14 @@ fn every_recorded_case_gets_the_native_reply() {
     }
 }
 
+#[test]
+#[ignore = "needs other projects' manifests, in ../shared/cases"]
+fn public_manifests_get_the_native_reply() {
+    let (small, full) = (load(SMALL), load(FULL));
+    let set = recorded::root().join("../shared/cases/public.jsonl.gz");
+    recorded::lines(&set).par_bridge().for_each(|line| compare(&line, &small, &full));
+}
+
 fn compare(line: &str, small: &Policy, full: &Policy) {
     let case: Value = serde_json::from_str(line).unwrap();
     let (id, parts) = (&case["id"], recorded::payload(&case));
@@ -112,7 +124,7 @@ fn compare(line: &str, small: &Policy, full: &Policy) {
 #[test]
 fn mutated_cases_get_the_native_reply() {
     let full = load(FULL);
-    recorded::mutants::mutants(2000).par_iter().map(Value::to_string).for_each(|payload| {
+    mutants::mutants(2000).par_iter().map(Value::to_string).for_each(|payload| {
         let reply = full.validate(payload.as_bytes());
         let reply = reply.unwrap_or_else(|error| panic!("{payload}: {error:#}"));
         assert_eq!(reply, policy::validate(payload.as_bytes()), "{payload}");
@@ -127,7 +139,7 @@ fn create(policy: &Policy, object: &str) -> Reply {
 /// Those of the inputs that are one object, and have a form in JSON.
 #[test]
 fn oversized_objects_get_their_answer_and_no_trap() {
-    let (small, folder) = (load(SMALL), recorded::oversized());
+    let (small, folder) = (load(SMALL), oversized::oversized(recorded::root()));
     let read = |file: &str| std::fs::read_to_string(folder.path().join(file)).unwrap();
     let as_json = |file: &str| {
         let objects = Object::from_manifest(&read(file)).unwrap();

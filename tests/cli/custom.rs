@@ -115,11 +115,11 @@ fn a_rule_that_does_not_compile_refuses_its_definition_and_leaves_a_resource_unc
 }
 
 #[test]
-fn a_rule_over_the_budget_is_unchecked_whether_it_holds_or_not() {
+fn a_rule_over_the_servers_budget_is_refused_whether_it_holds_or_not() {
     let numbers = |count| json!((0..count).collect::<Vec<u32>>());
     for (rule, status) in [("self.distinct() == self", 0), ("self.distinct() != self", 1)] {
         assert_eq!(check(numbers_with(rule), numbers(10), "--deny-unchecked").status, status);
-        assert_unchecked(numbers_with(rule), numbers(2000), "budget");
+        check(numbers_with(rule), numbers(2000), "").says(1, "cel/too-costly");
     }
 }
 
@@ -132,12 +132,12 @@ fn a_schema_that_needs_too_much_work_is_unchecked() {
 #[test]
 fn a_deep_rule_is_run_or_left_unchecked() {
     let sum = |terms| numbers_with(&format!("self[0]{} < 0", " + 1".repeat(terms)));
-    check(sum(44), json!([1]), "").says(1, "breaks the definition's rule");
-    for terms in [50, 500, 20_000] {
+    check(sum(90), json!([1]), "").says(1, "breaks the definition's rule");
+    for terms in [120, 20_000] {
         assert_unchecked(sum(terms), json!([1]), "nests deeper");
     }
     let brackets = format!("{}true{}", "[".repeat(40_000), "]".repeat(40_000));
-    assert_unchecked(numbers_with(&brackets), json!([1]), "nests deeper");
+    assert_unchecked(numbers_with(&brackets), json!([1]), "the limit of 250");
 }
 
 #[test]
@@ -161,13 +161,10 @@ fn a_rule_without_a_bound_on_its_cost_is_told_the_way_out() {
     with_message("'is %s'.format([self])").says(0, "1 accepted");
 }
 
-/// Gateway API's own examples are not in this repository.
 #[test]
-fn gateway_apis_suite_has_its_own_answers_where_it_is_at_hand() {
+#[ignore = "needs Gateway API's own examples, in ../shared/files"]
+fn public_examples_of_gateway_api_get_their_own_answers() {
     let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/files/gateway-api");
-    if !suite.exists() {
-        return eprintln!("skipped: there is no {}", suite.display());
-    }
     for (folder, count, refused) in [("valid", 81, 0), ("invalid", 32, 32)] {
         let flags = "--kubernetes-version 1.34 --crds definitions --output json";
         let statuses = run(&suite, &format!("check {flags} {folder}")).statuses();

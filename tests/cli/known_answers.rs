@@ -12,19 +12,39 @@ fn table(name: &str) -> (PathBuf, Vec<Vec<String>>) {
     (folder, rows.collect())
 }
 
+/// kubectl refuses these, and `check` does so only with the flag.
+const REFUSED_ON_REQUEST: [(&str, &str); 4] = [
+    ("identity-generatename-only.yaml", "--apply client"),
+    ("list-empty.yaml", "--deny-unchecked"),
+    ("stream-empty-file.yaml", "--deny-unchecked"),
+    ("stream-only-comments.yaml", "--deny-unchecked"),
+];
+
+/// kubectl's parser fails on these and ours does not, as `docs/cli.md` says.
+const KNOWN_DIFFERENCES: [&str; 2] =
+    ["encoding-latin1-after-utf8-bom.yaml", "encoding-tab-on-blank-line.yaml"];
+
 #[test]
 fn files_mean_what_they_mean_to_kubectl() {
     let (folder, rows) = table("yaml");
     assert!(rows.len() > 100);
     for row in rows {
-        let status = |flags| {
-            run(&folder, &format!("check --kubernetes-version 1.34 {flags} {}", row[0])).status
-        };
-        match row[1].as_str() {
-            "accept" => assert_eq!(status(""), 0, "{row:?}"),
-            "refuse" => assert_eq!(status(""), 1, "{row:?}"),
-            "flag" => assert_eq!((status(""), status("--deny-warnings")), (0, 1), "{row:?}"),
-            _ => assert!(status("") < 2, "{row:?}"),
+        let (file, wanted, kubectl) = (row[0].as_str(), row[1].as_str(), row[2].as_str());
+        let status =
+            |flags| run(&folder, &format!("check --kubernetes-version 1.34 {flags} {file}")).status;
+        let on_request = REFUSED_ON_REQUEST.iter().find(|(name, _)| *name == file);
+        match (wanted, on_request) {
+            ("accept", _) => assert_eq!(status("--deny-warnings --deny-unchecked"), 0, "{row:?}"),
+            ("refuse", _) => assert_eq!(status(""), 1, "{row:?}"),
+            ("flag", _) => assert_eq!((status(""), status("--deny-warnings")), (0, 1), "{row:?}"),
+            ("either", Some((_, flag))) => {
+                assert_eq!((status(""), status(flag)), (0, 1), "{row:?}")
+            }
+            ("either", None) => {
+                let is_refused = (kubectl == "refuse") != KNOWN_DIFFERENCES.contains(&file);
+                assert_eq!(status(""), i32::from(is_refused), "{row:?}");
+            }
+            _ => panic!("{row:?} wants nothing that is known"),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Input past a limit is refused with a message that names the limit.
 
-use crate::{object, pipe, recorded, run};
+use crate::oversized::oversized;
+use crate::{object, pipe, run};
 
 fn data(value: &str) -> String {
     object("v1", "ConfigMap", &format!("data:\n  {value}"))
@@ -77,7 +78,7 @@ fn each_oversized_input_gets_its_answer() {
         ("stream-100000-configmaps.yaml", 0, "100000 accepted"),
         ("stream-10000-configmaps.yaml", 0, "10000 accepted"),
     ];
-    let folder = recorded::oversized();
+    let folder = oversized(env!("CARGO_MANIFEST_DIR"));
     assert_eq!(folder.path().read_dir().unwrap().count(), answers.len());
     for (file, status, words) in answers {
         run(&folder, &format!("check {file}")).says(status, words);

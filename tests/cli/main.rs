@@ -12,8 +12,8 @@ mod kubeconform;
 mod limits;
 mod messages;
 mod others;
-#[path = "../recorded/mod.rs"]
-mod recorded;
+#[path = "../recorded/oversized.rs"]
+mod oversized;
 mod secrets;
 mod settings;
 mod snapshot;

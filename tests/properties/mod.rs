@@ -1,5 +1,7 @@
 //! What holds of any request. Compiled into the library's own tests, to reach single stages.
 
+#[path = "../recorded/mutants.rs"]
+mod mutants;
 #[path = "../recorded/mod.rs"]
 mod recorded;
 
@@ -14,7 +16,7 @@ use crate::server::decode::decode;
 use crate::server::rules::{self, Stages};
 use crate::{Context, Finding, Object, Request, Settings, admit, review};
 
-static MUTANTS: LazyLock<Vec<Value>> = LazyLock::new(|| recorded::mutants::mutants(3000));
+static MUTANTS: LazyLock<Vec<Value>> = LazyLock::new(|| mutants::mutants(3000));
 
 /// `property` panics, or says whether it applied. It must apply to `least_percent` of the mutants.
 fn for_mutants(least_percent: usize, property: fn(&Settings, &Value) -> bool) {

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use super::recorded;
+
 const SEED: u64 = 1;
 /// Parsing every case would take longer than the tests do.
 const ONE_CASE_IN: usize = 16;
@@ -12,10 +14,10 @@ const ONE_CASE_IN: usize = 16;
 /// Payloads, the same ones in each run.
 pub fn mutants(count: usize) -> Vec<Value> {
     let count = std::env::var("MUTANTS").map_or(count, |text| text.parse().unwrap());
-    let own = super::sets().into_iter().filter(|set| !set.ends_with("public.jsonl.gz"));
-    let lines = own.flat_map(|set| super::lines(&set).step_by(ONE_CASE_IN));
+    let lines =
+        recorded::sets().into_iter().flat_map(|set| recorded::lines(&set).step_by(ONE_CASE_IN));
     let cases: Vec<Value> =
-        lines.map(|line| super::payload(&serde_json::from_str(&line).unwrap())).collect();
+        lines.map(|line| recorded::payload(&serde_json::from_str(&line).unwrap())).collect();
     let mut mutator = Mutator::new(&cases);
     (0..count).map(|_| mutator.mutant(&cases)).collect()
 }

@@ -1,7 +1,7 @@
 //! Replays what `conformance/rehearse` recorded of a real API server, controller manager and scheduler.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::net::IpAddr;
 
@@ -50,6 +50,18 @@ impl Trial<'_> {
         self.steps_against(self.state())
     }
 
+    /// In the recorder's words.
+    fn fit(&self, placement: &Placement) -> Value {
+        // Of a Pod that never preempts, the scheduler may say no more than this.
+        let is_vague = self.answer()["fit"] == "nowhere";
+        match placement.refusal.as_ref().map(|refusal| refusal.fit) {
+            None if placement.preempted.is_empty() => json!("fits"),
+            None => json!("preempts"),
+            Some(Fit::Unschedulable | Fit::Unresolvable) if is_vague => json!("nowhere"),
+            Some(fit) => json!(fit),
+        }
+    }
+
     /// One for each manifest.
     fn applied(&self) -> Vec<Step> {
         let mut steps = self.steps();
@@ -59,31 +71,31 @@ impl Trial<'_> {
     }
 }
 
-/// `compare` gives our answer and the real one, in the same form.
+/// `compare` gives our answer and the real one, in the same form. The trials in which they differ
+/// must be just those of `known-differences.txt`.
 fn replay(part: &str, fewest: usize, compare: impl Fn(&Trial) -> (Value, Value)) {
-    let path =
-        format!("{}/conformance/rehearse/answers/{part}.jsonl.gz", env!("CARGO_MANIFEST_DIR"));
-    let (mut count, mut differences) = (0, Vec::new());
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/conformance/rehearse");
+    let path = format!("{folder}/answers/{part}.jsonl.gz");
+    let (mut count, mut differences) = (0, BTreeSet::new());
     for line in BufReader::new(GzDecoder::new(File::open(path).unwrap())).lines() {
         let case: Value = serde_json::from_str(&line.unwrap()).unwrap();
         for (index, own) in items(&case["trials"]).iter().enumerate() {
             let (ours, real) = compare(&Trial { case: &case, own });
             count += 1;
             if ours != real {
-                differences.push(format!(
-                    "{}, trial {index}:\n  ours {ours}\n  real {real}",
-                    case["name"]
-                ));
+                let name = &case["name"];
+                differences.insert(format!("{part} {name} {index}: ours {ours}, real {real}"));
             }
         }
     }
     assert!(count >= fewest, "only {count} trials");
-    assert!(
-        differences.is_empty(),
-        "{} of {count} differ:\n{}",
-        differences.len(),
-        differences.join("\n")
-    );
+    let known = fs::read_to_string(format!("{folder}/known-differences.txt")).unwrap();
+    let known = known.lines().filter(|line| line.split(' ').next() == Some(part));
+    let known: BTreeSet<String> = known.map(String::from).collect();
+    let new = differences.difference(&known).map(|line| format!("new: {line}\n"));
+    let mended = known.difference(&differences).map(|line| format!("no longer: {line}\n"));
+    let surprises: String = new.chain(mended).collect();
+    assert!(surprises.is_empty(), "{surprises}");
 }
 
 #[test]
@@ -132,7 +144,7 @@ fn preemption_has_the_victims_of_the_scheduler() {
     replay("preemption", 80, |trial| {
         let (placement, real) = (trial.applied().remove(0).placement.unwrap(), trial.answer());
         let name = |victim: &String| json!(victim.split_once('/').unwrap().1);
-        let ours = json!([fit(&placement, real), sorted(placement.preempted.iter().map(name))]);
+        let ours = json!([trial.fit(&placement), sorted(placement.preempted.iter().map(name))]);
         (ours, json!([real["fit"], sorted(items(&real["victims"]).iter().cloned())]))
     });
 }
@@ -148,31 +160,8 @@ fn pods_fit_where_the_scheduler_places_them() {
         }
         // Among equals, the scheduler chooses its victims by their age.
         let victims = items(&real["victims"]).len();
-        (json!([fit(&placement, real), placement.preempted.len()]), json!([real["fit"], victims]))
+        (json!([trial.fit(&placement), placement.preempted.len()]), json!([real["fit"], victims]))
     });
-}
-
-/// In the recorder's words.
-fn fit(placement: &Placement, real: &Value) -> Value {
-    let Some(refusal) = &placement.refusal else {
-        return json!(if placement.preempted.is_empty() { "fits" } else { "preempts" });
-    };
-    // The scheduler stops at a Node's first obstacle, and so may miss a lasting one behind it.
-    let said = real["said"].as_str().unwrap_or_default();
-    let is_hidden = |filter: &str| match filter {
-        "NodeResourcesFit" => said.contains("free ports"),
-        late => {
-            ["VolumeBinding", "VolumeZone", "PodTopologySpread", "InterPodAffinity"].contains(&late)
-        }
-    };
-    let may_differ =
-        real["fit"] == "unschedulable" && refusal.reasons.iter().any(|it| is_hidden(it.filter));
-    match refusal.fit {
-        // It does not say which it is for a Pod that never preempts.
-        Fit::Unschedulable | Fit::Unresolvable if real["fit"] == "nowhere" => json!("nowhere"),
-        Fit::Unresolvable if may_differ => json!(Fit::Unschedulable),
-        fit => json!(fit),
-    }
 }
 
 fn codes(steps: Vec<Step>) -> Value {

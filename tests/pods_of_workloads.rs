@@ -43,7 +43,7 @@ fn claim(name: &str) -> Value {
 
 #[test]
 fn each_example_gets_advice_at_the_place_to_edit() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/later");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/refused-pods");
     let examples = [
         ("deployment-image-newline", "spec.template.spec.containers[0].image", "web:1.0"),
         ("sts-claim-no-access-mode", "spec.volumeClaimTemplates[0].spec.accessModes", "spec"),

@@ -3,7 +3,7 @@
 use kubeverdict::{Finding, Report, Request, Settings, admit};
 use serde_json::{Value, json};
 
-const STORED: &str = include_str!("fleet/stored-by-1.36.jsonl");
+const STORED: &str = include_str!("files/stored-by-1.36.jsonl");
 
 fn stored(kind: &str, name: &str) -> Value {
     let mut objects = STORED.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
