@@ -82,6 +82,11 @@ pub(super) const ROWS: &[Gated] = &[
     Gated::rule(Gate::StrictIPCIDRValidation, PodDNSConfig::NAMESERVERS),
     Gated::rule(Gate::TaintTolerationComparisonOperators, Toleration::OPERATOR),
     Gated::rule(Gate::UserNamespacesHostNetworkSupport, PodSpec::HOST_NETWORK),
+    // These change what a resize may do, or what a plugin adds to a Pod.
+    Gated::rule(Gate::BoundServiceAccountTokenVolume, PodSpec::AUTOMOUNT_SERVICE_ACCOUNT_TOKEN),
+    Gated::rule(Gate::InPlacePodLevelResourcesVerticalScaling, PodSpec::RESOURCES),
+    Gated::rule(Gate::InPlacePodVerticalScalingInitContainers, PodSpec::INIT_CONTAINERS),
+    Gated::rule(Gate::PodTopologyLabelsAdmission, PodSpec::NODE_NAME),
 ];
 
 fn is_of_an_init_container(field: Cursor) -> bool {
