@@ -24,6 +24,7 @@ from record import dropped_candidates
 from replies import differences, normalised
 
 MEASURES = ("verdict", "fields", "warnings", "stored")
+PAYLOAD = ("settings", "objects", "request")
 LEADING_PATH = re.compile(r"^(\S+): ")
 
 
@@ -33,7 +34,7 @@ def read(path: str) -> list[Json]:
 
 
 def review(command: list[str], cases: list[Json]) -> list[Json]:
-    payloads = (json.dumps({key: case[key] for key in ("settings", "request")}) for case in cases)
+    payloads = (json.dumps({key: case[key] for key in PAYLOAD if key in case}) for case in cases)
     run = subprocess.run(command, input="\n".join(payloads).encode(), stdout=subprocess.PIPE)
     return [json.loads(line) for line in run.stdout.splitlines()]
 
@@ -42,8 +43,16 @@ def causes(report: Json, *keys: str) -> set[tuple[str, ...]]:
     return {tuple(error.get(key, "") for key in keys) for error in report.get("errors", [])}
 
 
+def plugins(findings: list[Json]) -> set[str]:
+    return {finding["plugin"] for finding in findings if "plugin" in finding}
+
+
 def same_fields(case: Json, got: Json) -> bool:
     expect = case["expect"]
+    if "warnedBy" in expect:
+        return set(expect["warnedBy"]) == plugins(got.get("warnings", []))
+    if "plugin" in expect:
+        return expect["plugin"] in plugins(got.get("errors", []))
     if expect["allowed"]:
         claimed = {entry["field"] for entry in got.get("dropped", [])}
         return set(expect["dropped"]) == claimed & set(dropped_candidates(case["request"]))
@@ -58,6 +67,8 @@ def same_warnings(expect: Json, got: Json) -> bool:
         return True
     wanted, given = set(expect["warnings"]), got.get("warnings", [])
     paths = {match[1] for text in wanted if (match := LEADING_PATH.match(text))}
+    if expect.get("warnedBy"):  # PodSecurity starts some warnings with a Pod's name.
+        paths = {path for path in paths if "." in path}
     return len(wanted) == len(given) and paths <= {warning["field"] for warning in given}
 
 

@@ -42,10 +42,10 @@ impl<'a> Server<'a> {
         Self { cluster: &settings.cluster, definitions: &settings.definitions, objects, plugins }
     }
 
-    /// One that holds nothing, not even definitions.
+    /// One without definitions.
     #[cfg(feature = "rehearse")]
-    pub fn empty(cluster: &'a Cluster) -> Self {
-        Self { cluster, definitions: Definitions::none(), objects: None, plugins: &[] }
+    pub fn among(cluster: &'a Cluster, objects: &'a dyn Objects) -> Self {
+        Self { cluster, definitions: Definitions::none(), objects: Some(objects), plugins: PLUGINS }
     }
 
     pub fn answer(self, request: Request) -> Review<'a> {

@@ -2,7 +2,6 @@
 //!
 //! Only those facts are kept, and not the objects, so that a large snapshot takes little memory.
 
-mod admission;
 mod budgets;
 pub(super) mod controllers;
 mod groups;
@@ -71,7 +70,6 @@ pub struct Inventory {
     pub(super) mounted: usize,
     pub(super) controllers: controllers::Controllers,
     pub(super) storage: storage::Storage,
-    pub(super) admission: admission::Admission,
     pub(super) budgets: budgets::Budgets,
     pub(super) work: Work,
 }
@@ -143,10 +141,7 @@ impl Inventory {
             }
             "PodDisruptionBudget" => self.budgets.insert(object.name(), Budget::of(object)),
             kind if controllers::is_controller(kind) => self.controllers.observe(object),
-            _ => {
-                self.storage.observe(object);
-                self.admission.observe(object);
-            }
+            _ => self.storage.observe(object),
         }
     }
 
@@ -169,10 +164,7 @@ impl Inventory {
                 pods = self.pods_of(&key.namespace, &owner);
                 self.controllers.remove(&key.namespace, &owner);
             }
-            _ => {
-                self.storage.delete(key);
-                self.admission.delete(key);
-            }
+            _ => self.storage.delete(key),
         }
         pods.iter().for_each(|&pod| self.set_present(pod, false));
         pods.into_iter().map(|pod| self.pod(pod).full_name()).collect()

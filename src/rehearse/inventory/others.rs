@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::Profile;
+use crate::model::generated::views::scheduling_v1::PriorityClass;
+use crate::model::view::At;
 use crate::model::{DEFAULT_NAMESPACE, Key};
 use crate::project::{Coverage, USUAL_KINDS};
 use crate::rehearse::Stored;
 use crate::rehearse::stored::Origin;
+use crate::server::rules::scheduling::priority_class::SYSTEM_CLASSES;
 use crate::server::{Collection, Lookup, Objects, OtherObject};
 
 #[derive(Default)]
@@ -13,6 +17,9 @@ pub(in crate::rehearse) struct Others {
     /// By kind, namespace and name.
     objects: BTreeMap<[String; 3], OtherObject>,
     coverage: Coverage,
+    priorities: BTreeMap<String, i64>,
+    /// How many values were ever observed, by kind and namespace.
+    sizes: BTreeMap<[String; 2], usize>,
 }
 
 /// A policy's parameters are mostly a ConfigMap or a custom resource. The bulk of a cluster is left out.
@@ -33,11 +40,33 @@ impl Others {
         if *origin == Origin::Snapshot || matches!(&*key.kind, "PriorityClass" | "RuntimeClass") {
             self.coverage.observe(object);
         }
+        if key.built_in_kind() == "PriorityClass" {
+            let value = At::<PriorityClass>::of(object.0.root()).value().get();
+            self.priorities.insert(key.name.clone(), value);
+        }
+        let size = self.sizes.entry([&key.kind, &key.namespace].map(String::clone)).or_default();
+        *size += object.0.ever_held().count();
         self.objects.insert(position(key), OtherObject::placed(object, &key.namespace, None));
     }
 
     pub fn delete(&mut self, key: &Key) {
         self.objects.remove(&position(key));
+    }
+
+    /// A snapshot that is written by hand may give a Pod only its class.
+    pub fn priority(&self, profile: &Profile) -> i64 {
+        let name = &profile.priority_class;
+        let system = || SYSTEM_CLASSES.iter().find(|(own, _)| own == name).map(|(_, value)| *value);
+        profile.priority.or_else(|| self.priorities.get(name).copied()).or_else(system).unwrap_or(0)
+    }
+
+    /// How many values the plugins may look at for one request.
+    pub fn around(&self, namespace: &str) -> usize {
+        let is_listed =
+            |kind: &&&str| !matches!(**kind, "Namespace" | "RuntimeClass" | "ServiceAccount");
+        let count =
+            |kind: &&str| ["", namespace].map(|it| self.sizes.get(&[kind, it].map(String::from)));
+        USUAL_KINDS.iter().filter(is_listed).flat_map(count).flatten().sum()
     }
 }
 

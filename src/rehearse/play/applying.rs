@@ -23,8 +23,10 @@ impl Rehearsal {
             Step::new(if self.server.has(&key) { Action::Update } else { Action::Create }, &key);
         step.manifest = Some(index);
         // Many small manifests may be for one large object.
-        if self.server.was_applied(&key) {
-            self.inventory.work.afford_pairs(self.server.size(&key), WORK_OF_A_BYTE);
+        let repeated = if self.server.was_applied(&key) { self.server.size(&key) } else { 0 };
+        let work = repeated * WORK_OF_A_BYTE + self.inventory.others.around(&key.namespace);
+        if work > 0 {
+            self.inventory.work.afford(work);
             if let Err(failure) = self.inventory.work.check() {
                 step.fail(Code::REHEARSAL_TOO_MUCH_WORK, failure);
                 self.steps.push(step);

@@ -19,7 +19,7 @@ impl Placer<'_> {
         if self.profile.never_preempts {
             return Err("its preemptionPolicy is Never".into());
         }
-        let priority = self.inventory.admission.priority(&self.profile);
+        let priority = self.inventory.others.priority(&self.profile);
         let helpful =
             crowded.iter().filter_map(|&it| Some((it, self.victims(mounts, it, priority)?)));
         let candidates: Vec<_> = helpful.take(MOST_CANDIDATES).collect();
@@ -51,6 +51,6 @@ impl Placer<'_> {
     }
 
     fn priority_of(&self, id: PodId) -> i64 {
-        self.inventory.admission.priority(&self.inventory.pod(id).profile)
+        self.inventory.others.priority(&self.inventory.pod(id).profile)
     }
 }

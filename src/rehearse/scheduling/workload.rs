@@ -17,9 +17,11 @@ use crate::rehearse::inventory::storage::Claim;
 use crate::rehearse::inventory::{Inventory, Owner, Profile, SiteId};
 use crate::rehearse::selector::Labels;
 use crate::rehearse::step::some_of;
-use crate::server::Server;
+use crate::rehearse::stored::Origin;
 use crate::server::controllers::{self, build};
+use crate::server::rules::core::pod::parts;
 use crate::server::rules::prelude::*;
+use crate::server::{Collection, Lookup, Objects, Server};
 
 /// The labels by which a controller tells the revisions of its template apart.
 const REVISION_LABELS: [&str; 2] = ["pod-template-hash", "controller-revision-hash"];
@@ -92,15 +94,17 @@ impl Workload {
         siblings: Option<&Labels>,
         advice: &mut Vec<String>,
     ) -> Result<Self, Refusal> {
-        let refused = |cause| Refusal::new(Fit::Refused, cause);
-        let pod = match build::pod(*object.view::<Deployment>()) {
-            Some(pod) => as_created(pod, siblings, inventory).map_err(refused)?,
-            None => At::of(object.view::<core_v1::Pod>().detached_copy()),
-        };
+        let own = || At::of(object.view::<core_v1::Pod>().detached_copy());
+        let pod = build::pod(*object.view::<Deployment>()).unwrap_or_else(own);
         let (spec, namespace) = (pod.spec(), &object.key.namespace);
         let mut template = Profile::of(pod, namespace);
-        let admitted = inventory.admission.admit(pod, namespace, &inventory.work, advice);
-        let mut profile = admitted.map_err(refused)?;
+        // A Pod of the rehearsal's own has been through the server.
+        if object.kind() != "Pod" || object.origin == Origin::Snapshot {
+            pod.metadata().namespace().set(namespace);
+            create(pod, siblings, inventory).map_err(|cause| Refusal::new(Fit::Refused, cause))?;
+        }
+        advice.extend(unknown_classes(spec, inventory));
+        let mut profile = Profile::of(pod, namespace);
         Refusal::unless_within(&inventory.work)?;
         if object.kind() == "DaemonSet" {
             let offline = spec.host_network().get().then_some(node::NO_NETWORK);
@@ -139,20 +143,52 @@ impl Workload {
     }
 }
 
-/// The Pod as the server would store it, or its errors.
-fn as_created<'a>(
-    pod: At<'a, core_v1::Pod>,
+/// Makes the Pod what the server would store, or gives its errors.
+fn create(
+    pod: At<core_v1::Pod>,
     siblings: Option<&Labels>,
     inventory: &Inventory,
-) -> Result<At<'a, core_v1::Pod>, String> {
-    let labels = pod.metadata().labels();
+) -> Result<(), String> {
+    let (labels, others) = (pod.metadata().labels(), &inventory.others);
     labels.entry(POD_NAME_LABEL).clear();
     for (key, revision) in REVISION_LABELS.iter().filter_map(|&key| siblings?.get_key_value(key)) {
         labels.entry(key).set(revision);
     }
     let mut check = Check::new(&inventory.cluster);
-    controllers::create(Server::empty(&inventory.cluster), pod, &mut check);
-    if check.has_errors() { Err(some_of(&check.errors)) } else { Ok(pod) }
+    let containers = parts::own_containers(pod.spec()).count();
+    if inventory.work.afford_pairs(others.around(pod.metadata().namespace().get()), containers) {
+        controllers::create(Server::among(&inventory.cluster, others), pod, &mut check);
+    }
+    if check.has_errors() { Err(some_of(&check.errors)) } else { Ok(()) }
+}
+
+/// A snapshot without any class of a kind does not show that the Pod's own is missing.
+fn unknown_classes(spec: At<core_v1::PodSpec>, inventory: &Inventory) -> Vec<String> {
+    let classes = [
+        (
+            Collection::of("scheduling.k8s.io", "PriorityClass"),
+            spec.priority_class_name(),
+            *spec.priority(),
+        ),
+        (
+            Collection::of("node.k8s.io", "RuntimeClass"),
+            spec.runtime_class_name(),
+            *spec.overhead(),
+        ),
+    ];
+    let unknown = classes.into_iter().filter(|(of, name, effect)| {
+        name.is_set()
+            && !effect.is_set()
+            && inventory.others.get(*of, name.get()) == Lookup::Unknown
+    });
+    let words = |(of, name, _): (Collection, At<Str>, _)| {
+        format!(
+            "is rehearsed without its {} {}, as the snapshot has none",
+            of.kind,
+            quoted(name.get())
+        )
+    };
+    unknown.map(words).collect()
 }
 
 fn bypass(spec: At<core_v1::PodSpec>) -> Option<String> {
