@@ -42,12 +42,12 @@ impl<'a> Collection<'a> {
     /// Whether every cluster has one of this name, or its own controllers make it.
     #[cfg(feature = "yaml")]
     pub(crate) fn always_has(self, name: &str) -> bool {
-        matches!(
-            (self.kind, name),
-            ("Namespace", "default" | "kube-node-lease" | "kube-public" | "kube-system")
-                | ("ServiceAccount", "default")
-                | ("ConfigMap", "kube-root-ca.crt")
-        )
+        match (self.kind, name) {
+            ("Namespace", _) => BUILT_IN_NAMESPACES.contains(&name),
+            named => {
+                matches!(named, ("ServiceAccount", "default") | ("ConfigMap", "kube-root-ca.crt"))
+            }
+        }
     }
 
     pub(crate) const fn within(self, namespace: &'a str) -> Self {

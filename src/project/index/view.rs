@@ -7,7 +7,6 @@ use super::notes::Entry;
 use super::{Index, State};
 use crate::model::{Key, Object};
 use crate::project::{Apply, Project};
-use crate::server::objects::BUILT_IN_NAMESPACES;
 use crate::server::{Collection, Lookup, Objects, OtherObject};
 
 /// Each object that asks looks at each candidate. Past this many, the answer is unknown.

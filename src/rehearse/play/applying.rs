@@ -6,6 +6,7 @@ use super::server::Accepted;
 use crate::model::Key;
 use crate::model::Object;
 use crate::project::default_namespace;
+use crate::rehearse::inventory::node::NOT_READY;
 use crate::rehearse::node_ranges::FINALIZER;
 use crate::rehearse::{Action, Step, Stored, kubelet, scheduling};
 use crate::server::rules::prelude::*;
@@ -67,6 +68,11 @@ impl Rehearsal {
                 step.allocation = Some(allocation);
             }
             "Node" => {
+                // Its kubelet soon reports, and the taint that the server gave it goes.
+                let taints = stored.view::<api::core_v1::Node>().spec().taints();
+                taints.retain(|it| {
+                    it.key() != NOT_READY || it.key().is_written() || earlier.is_some()
+                });
                 self.give_ranges(&mut stored, step);
                 self.reach_kubelet(&stored, step);
             }
