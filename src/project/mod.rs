@@ -22,7 +22,8 @@ use crate::diagnostic::{Code, Report};
 use crate::model::document::Raw;
 use crate::model::schema::{Resource, group_of};
 use crate::model::{DEFAULT_NAMESPACE, Error, Object};
-use crate::server::{Context, Settings};
+use crate::server::admission::webhooks;
+use crate::server::{Context, Server, Settings};
 
 /// Manifests that are deployed together. Threads may share it, and check one source each.
 ///
@@ -48,6 +49,7 @@ pub struct Project<'a> {
     earlier: Earlier,
     apply: Option<Apply>,
     keeps_objects: bool,
+    notes_webhooks: bool,
 }
 
 impl<'a> Project<'a> {
@@ -70,6 +72,7 @@ impl<'a> Project<'a> {
             earlier,
             apply,
             keeps_objects,
+            notes_webhooks: false,
         }
     }
 
@@ -139,6 +142,12 @@ impl<'a> Project<'a> {
         Self { keeps_objects: true, ..self }
     }
 
+    /// Fills in [`Verdict::webhooks`].
+    #[must_use]
+    pub fn noting_webhooks(self) -> Self {
+        Self { notes_webhooks: true, ..self }
+    }
+
     /// A verdict on each object of `source`, and on each document that gives none.
     pub fn check(&self, source: Source<'_>) -> Vec<Verdict> {
         manifest::examine(source, &mut |object, verdict| self.judge(source, object, verdict))
@@ -161,6 +170,10 @@ impl<'a> Project<'a> {
                     " (kubectl applies objects in their order; put the Namespace first)";
                 error.related = Some(Box::new(namespace.related()));
             }
+        }
+        if let Some(object) = review.object.as_ref().filter(|_| self.notes_webhooks) {
+            verdict.webhooks =
+                webhooks::matching(Server::first_of(context), object, earlier.as_ref());
         }
         if let Some(sent) = sent.filter(|_| review.report.allowed && review.report.checked) {
             (verdict.sent, verdict.stored) = (Some(sent), review.stored().map(Box::new));

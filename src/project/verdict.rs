@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::manifest::{Excerpt, NonManifest};
-use crate::diagnostic::{Finding, Severity};
+use crate::diagnostic::{Finding, Related, Severity};
 use crate::model::Object;
 
 /// What there is to say about one object, or about a document that gave none.
@@ -28,6 +28,8 @@ pub struct Verdict {
     pub approximate: bool,
     /// Whether it was judged as a change of an earlier form.
     pub is_update: bool,
+    /// The webhook configurations that match it, if the project notes them. They are not run.
+    pub webhooks: Vec<Related>,
     /// An accepted object as it was written, if the project keeps objects.
     pub sent: Option<Box<Object>>,
     /// The same, as the server would return it.
@@ -112,7 +114,7 @@ impl fmt::Display for Status {
 impl Verdict {
     pub(crate) fn without_object(status: Status, line: usize) -> Self {
         let (identity, template, diagnostics, sent, stored) = Default::default();
-        let (omitted, approximate, is_update) = Default::default();
+        let (omitted, approximate, is_update, webhooks) = Default::default();
         Self {
             status,
             identity,
@@ -122,6 +124,7 @@ impl Verdict {
             omitted,
             approximate,
             is_update,
+            webhooks,
             sent,
             stored,
         }

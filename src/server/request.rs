@@ -16,6 +16,8 @@ pub struct Request {
     pub(crate) subresource: String,
     /// Who sent it. Empty if that is unknown.
     pub(crate) user: String,
+    pub(crate) groups: Option<Vec<String>>,
+    pub(crate) is_dry_run: Option<bool>,
 }
 
 impl Request {
@@ -25,7 +27,8 @@ impl Request {
     }
 
     fn without_object() -> Self {
-        Self { object: None, old_object: None, subresource: String::new(), user: String::new() }
+        let (object, old_object, subresource, user, groups, is_dry_run) = Default::default();
+        Self { object, old_object, subresource, user, groups, is_dry_run }
     }
 
     /// Replacing the stored `old_object`, as a whole, by `object`.
@@ -67,8 +70,10 @@ impl Request {
                 ));
             }
         };
-        let user = request.user_info.and_then(|user| user.username).unwrap_or_default();
-        Ok(Self { subresource: request.sub_resource.unwrap_or_default(), user, ..whole })
+        let UserInfo { username, groups } = request.user_info.unwrap_or_default();
+        let (subresource, user) =
+            (request.sub_resource.unwrap_or_default(), username.unwrap_or_default());
+        Ok(Self { subresource, user, groups, is_dry_run: request.dry_run, ..whole })
     }
 }
 
@@ -78,6 +83,7 @@ pub(crate) struct AdmissionRequest<O> {
     operation: Option<String>,
     sub_resource: Option<String>,
     user_info: Option<UserInfo>,
+    dry_run: Option<bool>,
     object: Option<O>,
     old_object: Option<O>,
 }
@@ -101,7 +107,8 @@ impl Enclosed for Document {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct UserInfo {
     username: Option<String>,
+    groups: Option<Vec<String>>,
 }

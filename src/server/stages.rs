@@ -20,11 +20,16 @@ pub(crate) struct Write<'a> {
     pub subresource: &'a str,
     /// Who sends it. Empty if that is unknown.
     pub user: &'a str,
+    /// The user's groups, if they are known.
+    #[cfg_attr(not(feature = "crds"), expect(dead_code))]
+    pub groups: Option<&'a [String]>,
+    #[cfg_attr(not(feature = "crds"), expect(dead_code))]
+    pub is_dry_run: Option<bool>,
 }
 
 impl<'a> Write<'a> {
     pub fn create(object: Cursor<'a>) -> Self {
-        Self { object, old: None, subresource: "", user: "" }
+        Self { object, old: None, subresource: "", user: "", groups: None, is_dry_run: None }
     }
 
     /// The old object, if only its status is written.
@@ -65,7 +70,9 @@ pub(crate) fn judge(server: Server<'_>, request: Request) -> Review<'_> {
         Some(object) => {
             let old = request.old_object.as_ref().map(|old| old.0.root());
             let (subresource, user) = (&*request.subresource, &*request.user);
-            let write = Write { object: object.0.root(), old, subresource, user };
+            let (groups, is_dry_run) = (request.groups.as_deref(), request.is_dry_run);
+            let write =
+                Write { object: object.0.root(), old, subresource, user, groups, is_dry_run };
             let rules = route(server, object, write, &mut check);
             let mut report = conclude(check, rules != Rules::None, object.kind());
             secrecy::conceal(&mut report, &object.0, rules == Rules::Custom);

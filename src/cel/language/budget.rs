@@ -7,8 +7,10 @@ use cel::ExecutionError;
 
 use crate::model::work;
 
-const FOR_ONE_EXPRESSION: Units = Units { cost: 1_000_000, effort: 8_000_000 };
-const FOR_ONE_OBJECT: Units = Units { cost: 10_000_000, effort: 40_000_000 };
+pub(super) const COST_OF_ONE_EXPRESSION: usize = 1_000_000;
+pub(super) const EFFORT_FOR_ONE_OBJECT: usize = 40_000_000;
+const FOR_ONE_EXPRESSION: Units = Units { cost: COST_OF_ONE_EXPRESSION, effort: 8_000_000 };
+const FOR_ONE_OBJECT: Units = Units { cost: 10_000_000, effort: EFFORT_FOR_ONE_OBJECT };
 const EFFORT_OF_A_FINDING: usize = 800;
 /// A unit of effort is one node of an expression, or ten bytes that are copied.
 const WORK_OF_EFFORT: usize = 150;
@@ -72,6 +74,21 @@ impl Budget {
         });
         Ok(result)
     }
+}
+
+/// Runs one expression of a policy, after whose stop others still run. Also returns its cost.
+pub(super) fn measure<T>(
+    effort: &Cell<usize>,
+    task: impl FnOnce() -> T,
+) -> (Result<T, Stop>, usize) {
+    let granted =
+        Units { effort: effort.get().min(FOR_ONE_EXPRESSION.effort), ..FOR_ONE_EXPRESSION };
+    let mut budget = Budget(Some(granted));
+    let result = budget.allow(task);
+    let left = budget.0.unwrap_or(Units { cost: 0, effort: 0 });
+    effort.set(effort.get() - granted.effort + left.effort);
+    let is_counted = matches!(result, Ok(_) | Err(Stop::Cost));
+    (result, if is_counted { granted.cost - left.cost } else { 0 })
 }
 
 fn update(change: impl FnOnce(Units) -> Result<Units, Stop>) -> Result<(), ExecutionError> {

@@ -17,6 +17,9 @@ const READS_ALL: &str = "_+_ flatten format reverse slice unwrapOpt @keys @merge
 const MULTIPLIES: &str = "indexOf join lastIndexOf replace";
 /// Ours take the place of the crate's.
 const REPLACED: &str = "bool contains duration format string timestamp";
+/// Of a policy's other inputs, only parts can be.
+const MAY_BE_UNKNOWN: &str = "authorizer params";
+const MAYBE: &str = "@maybe";
 /// The variable that holds the server's release.
 pub(super) const RELEASE: &str = "@release";
 /// These do nothing with their operands but test them or pass one on.
@@ -34,6 +37,8 @@ pub(super) struct Meter<'t> {
     pub patterns: Vec<Arc<Pattern>>,
     /// Whether it has a function that differs between releases.
     pub needs_release: bool,
+    /// Whether its inputs have no schema, and may be unknown.
+    pub is_policy: bool,
 }
 
 impl Meter<'_> {
@@ -61,6 +66,18 @@ impl Meter<'_> {
             Expr::Call(call) if library::is_fee(&call.func_name) => {}
             Expr::Call(call) => node.expr = self.call(take(call)).expr,
             Expr::Comprehension(fold) => self.fold(fold),
+            Expr::Select(select)
+                if self.is_policy && (select.test || self.is_optional(&select.operand)) =>
+            {
+                let function = if select.test { "@has" } else { MAYBE };
+                let operands = vec![take(&mut *select.operand), tree::text(&select.field)];
+                node.expr = tree::call(function, None, operands).expr;
+            }
+            Expr::Ident(name)
+                if self.is_policy && is_among(MAY_BE_UNKNOWN, name.trim_start_matches('.')) =>
+            {
+                tree::pass_through("@known", node, &[]);
+            }
             // No such function is declared, so a rule that builds these is left unchecked.
             Expr::Struct(_) => *node = tree::call("@message", None, Vec::new()),
             Expr::Map(_) if has_odd_keys => *node = tree::call("@map", None, Vec::new()),
@@ -116,7 +133,27 @@ impl Meter<'_> {
             self.needs_release = true;
             operands.push(tree::name(RELEASE));
         }
+        match (name, &mut operands[..]) {
+            _ if !self.is_policy => {}
+            (_, [holder, _])
+                if looks_up && (name != operators::INDEX || self.is_optional(holder)) =>
+            {
+                return tree::call(MAYBE, None, operands);
+            }
+            // The crate would add the keys of a map to a list.
+            (operators::ADD, [_, other])
+                if !appends && tree::type_of(other, self.types).is_dynamic() =>
+            {
+                tree::pass_through("@addend", other, &[]);
+            }
+            _ => {}
+        }
         redirect(name, is_member, operands)
+    }
+
+    fn is_optional(&self, node: &IdedExpr) -> bool {
+        matches!(tree::type_of(node, self.types), Type::Optional(_))
+            || matches!(&node.expr, Expr::Call(call) if call.func_name == MAYBE)
     }
 
     fn fold(&self, fold: &mut ComprehensionExpr) {

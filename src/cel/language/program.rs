@@ -138,11 +138,11 @@ impl CompiledRule {
 
 /// Whether an expression of constants is sure to end in an error.
 pub(super) fn fails(tree: IdedExpr) -> bool {
-    let Ok(program) = Program::of(tree, &Types::new()) else { return false };
+    let Ok(program) = Program::of(tree, &Types::new(), false) else { return false };
     matches!(Budget::default().allow(|| program.run([])), Ok(Err(_)))
 }
 
-struct Program {
+pub(super) struct Program {
     tree: IdedExpr,
     /// What every run takes.
     cost: usize,
@@ -154,13 +154,20 @@ struct Program {
 
 impl Program {
     fn new(checked: Checked) -> Result<Self, Problem> {
-        Ok(Self { uses_old_self: checked.uses_old_self, ..Self::of(checked.tree, &checked.types)? })
+        Ok(Self {
+            uses_old_self: checked.uses_old_self,
+            ..Self::of(checked.tree, &checked.types, false)?
+        })
     }
 
-    fn of(mut tree: IdedExpr, types: &Types) -> Result<Self, Problem> {
+    pub fn of_policy(checked: Checked) -> Result<Self, Problem> {
+        Self::of(checked.tree, &checked.types, true)
+    }
+
+    fn of(mut tree: IdedExpr, types: &Types, is_policy: bool) -> Result<Self, Problem> {
         let cost = billing::add(&mut tree, types);
         metering::add_zeros(&mut tree, types)?;
-        let mut meter = Meter { types, patterns: Vec::new(), needs_release: false };
+        let mut meter = Meter { types, patterns: Vec::new(), needs_release: false, is_policy };
         meter.add(&mut tree)?;
         if !tree::is_within(&tree, DEEPEST) {
             return Err(Problem::TooComplex);
@@ -170,7 +177,7 @@ impl Program {
         Ok(Self { tree, cost, effort, patterns, uses_old_self: false, needs_release })
     }
 
-    fn run<const N: usize>(
+    pub fn run<const N: usize>(
         &self,
         variables: [(&str, Option<Box<dyn Val>>); N],
     ) -> Result<Box<dyn Val>, ExecutionError> {
@@ -201,7 +208,7 @@ impl Program {
 }
 
 /// The crate's own text would show the values.
-fn explain(error: &ExecutionError) -> String {
+pub(super) fn explain(error: &ExecutionError) -> String {
     match error {
         ExecutionError::NoSuchKey(key) => format!("has no {}", quoted(key)),
         ExecutionError::IndexOutOfBounds(_) => "has too few items".into(),

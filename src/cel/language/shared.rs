@@ -4,14 +4,15 @@ use std::any::Any;
 use std::sync::Arc;
 
 use cel::ExecutionError;
-use cel::common::traits::{self, Adder, Container, Indexer, Iterable, Sizer};
-use cel::common::types::{CelInt, CelList, CelString, LIST_TYPE, MAP_TYPE, Type};
+use cel::common::traits::{self, Adder, Container, Indexer, Iterable, Sizer, Zeroer};
+use cel::common::types::{CelInt, CelList, CelString, Kind, LIST_TYPE, MAP_TYPE, Type};
 use cel::common::value::{CowVal, StaticVal, Val};
 
 use super::budget::spend;
 use super::library;
+use super::trail::{self, Role};
 use super::types::unescape;
-use super::value::{both_equal, contains, detached, equal, items, weight};
+use super::value::{both_equal, contains, detached, equal, items, weight, whole_number};
 
 #[derive(Clone, Debug)]
 pub(super) struct Shared(pub Arc<Contents>);
@@ -26,6 +27,7 @@ pub(super) struct Contents {
     pub hidden: Option<Box<dyn Val>>,
     pub weight: usize,
     pub weight_of_items: usize,
+    pub role: Role,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +50,16 @@ impl Shared {
         let of_values = |all| values.iter().map(|value| weight(value.as_ref(), all)).sum::<usize>();
         let weight_of_items = if keys.is_empty() { of_values(false) } else { of_keys };
         let weight = values.len() + of_keys + of_values(true);
-        Self(Arc::new(Contents { form, keys, values, hidden, weight, weight_of_items }))
+        let role = Role::Unwatched;
+        Self(Arc::new(Contents { form, keys, values, hidden, weight, weight_of_items, role }))
+    }
+
+    /// For one that is new.
+    pub fn in_role(mut self, role: Role) -> Self {
+        if let Some(contents) = Arc::get_mut(&mut self.0) {
+            contents.role = role;
+        }
+        self
     }
 
     fn is_list(&self) -> bool {
@@ -56,7 +67,9 @@ impl Shared {
     }
 
     fn position(&self, key: &dyn Val) -> Option<usize> {
-        if self.is_list() {
+        if self.is_list() && self.0.role != Role::Unwatched {
+            return usize::try_from(whole_number(key)?).ok();
+        } else if self.is_list() {
             return usize::try_from(*key.downcast_ref::<CelInt>()?.inner()).ok();
         }
         let key = key.downcast_ref::<CelString>()?.inner();
@@ -132,6 +145,10 @@ impl Val for Shared {
         Some(self)
     }
 
+    fn as_zeroer(&self) -> Option<&dyn Zeroer> {
+        (self.0.role != Role::Unwatched).then_some(self)
+    }
+
     fn equals(&self, other: &dyn Val) -> bool {
         equal(self, other)
     }
@@ -153,7 +170,9 @@ impl Indexer for Shared {
     where
         Self: 'v,
     {
-        match self.position(key).and_then(|position| self.0.values.get(position)) {
+        let position = self.position(key).filter(|position| *position < self.0.values.len());
+        trail::look(self, position, true)?;
+        match position.and_then(|position| self.0.values.get(position)) {
             Some(found) => {
                 library::readable(found.as_ref()).map(|()| CowVal::Borrowed(found.as_ref()))
             }
@@ -174,7 +193,11 @@ impl Indexer for Shared {
 
 impl Container for Shared {
     fn contains(&self, wanted: &dyn Val) -> Result<bool, ExecutionError> {
-        Ok(if self.is_list() { contains(self, wanted) } else { self.position(wanted).is_some() })
+        if self.is_list() {
+            return Ok(contains(self, wanted));
+        }
+        let position = self.position(wanted);
+        trail::look(self, position, false).map(|()| position.is_some())
     }
 }
 
@@ -183,10 +206,17 @@ impl Adder for Shared {
     where
         Self: 'v,
     {
+        if other.get_type().kind() != Kind::List {
+            return Err(ExecutionError::function_error("+", ""));
+        }
         let sum = self.merged(other)?;
         // Only values that borrow nothing can be shared, and so stay a set.
         Ok(match sum.iter().map(|item| detached(item.as_ref())).collect() {
-            Some(sum) => CowVal::owned(Self::new(self.0.form.clone(), Vec::new(), sum, None)),
+            Some(sum) => {
+                let role =
+                    if self.0.role == Role::Unwatched { Role::Unwatched } else { Role::OtherInput };
+                CowVal::owned(Self::new(self.0.form.clone(), Vec::new(), sum, None).in_role(role))
+            }
             None => CowVal::owned(CelList::from(sum)),
         })
     }
@@ -212,6 +242,12 @@ impl<'b, 'v> traits::Iterator<'b, 'v> for Walk<'b> {
         } else {
             shared.0.keys.get(position)?
         })
+    }
+}
+
+impl Zeroer for Shared {
+    fn is_zero_value(&self) -> bool {
+        self.0.values.is_empty()
     }
 }
 

@@ -115,6 +115,10 @@ pub(super) fn int(number: usize) -> IdedExpr {
     node(Expr::Literal(LiteralValue::Int((number as i64).into())))
 }
 
+pub(super) fn text(text: &str) -> IdedExpr {
+    node(Expr::Literal(LiteralValue::String(text.to_owned().into())))
+}
+
 pub(super) fn list(items: Vec<IdedExpr>) -> IdedExpr {
     node(Expr::List(ListExpr::new(items)))
 }

@@ -10,6 +10,7 @@ use cel::common::value::{CowVal, Val};
 use super::budget::spend;
 use super::library::{self, Special};
 use super::shared::{Form, Shared};
+use super::trail;
 use super::types::visible_field;
 use crate::cel::schema::{ListType, Schema, Shape, to_value};
 use crate::cel::text::times;
@@ -114,6 +115,18 @@ pub(super) fn items<'a, 'v>(value: &'a (dyn Val + 'v)) -> impl Iterator<Item = &
     std::iter::from_fn(move || items.as_mut()?.next())
 }
 
+/// A list without a schema takes any of these for an index.
+pub(super) fn whole_number(value: &dyn Val) -> Option<i64> {
+    match value.get_type().kind() {
+        Kind::UInt => (*value.downcast_ref::<CelUInt>()?.inner()).try_into().ok(),
+        Kind::Double => {
+            let number = *value.downcast_ref::<CelDouble>()?.inner();
+            (number.fract() == 0.0).then_some(number as i64)
+        }
+        _ => Some(*value.downcast_ref::<CelInt>()?.inner()),
+    }
+}
+
 pub(super) fn size(value: &dyn Val) -> usize {
     value.as_sizer().map_or(0, |sizer| *sizer.size().inner() as usize)
 }
@@ -200,8 +213,8 @@ pub(super) fn equal(one: &dyn Val, other: &dyn Val) -> bool {
         }
         Kind::Map => {
             let has_same = |key| match (
-                one.as_indexer().map(|map| map.get(key)),
-                other.as_indexer().map(|map| map.get(key)),
+                one.as_indexer().map(|map| map.get(key).inspect_err(trail::pass_over)),
+                other.as_indexer().map(|map| map.get(key).inspect_err(trail::pass_over)),
             ) {
                 (Some(Ok(one)), Some(Ok(other))) => equal(one.as_ref(), other.as_ref()),
                 (Some(Err(one)), Some(Err(other))) => one == other,

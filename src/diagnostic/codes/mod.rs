@@ -32,6 +32,7 @@ mod kinds;
 mod metadata;
 mod networks;
 mod pods;
+mod policies;
 mod quotas;
 mod reading;
 mod rehearsing;
@@ -51,6 +52,7 @@ pub(super) fn explained() -> impl Iterator<Item = &'static (Code, &'static str)>
         metadata::EXPLAINED,
         networks::EXPLAINED,
         pods::EXPLAINED,
+        policies::EXPLAINED,
         quotas::EXPLAINED,
         reading::EXPLAINED,
         rehearsing::EXPLAINED,

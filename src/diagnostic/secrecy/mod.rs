@@ -13,6 +13,18 @@ pub(crate) use zones::{Zone, Zones};
 use crate::diagnostic::{Finding, Report};
 use crate::model::document::Document;
 
+/// The same object with `HIDDEN` for each such value. Null if it cannot be read.
+#[cfg(feature = "crds")]
+pub(crate) fn without_values(object: &serde_json::Value) -> serde_json::Value {
+    use crate::model::document::{Raw, json};
+    let document = json::parse(&object.to_string()).ok().filter(|_| object.is_object());
+    let Some(document) = document else { return serde_json::Value::Null };
+    let zones = Zones::of(&document);
+    let scalars = document.ever_held().filter(|node| !matches!(node.raw(), Raw::List | Raw::Map));
+    scalars.filter(|node| zones.at(*node).is_value()).for_each(|it| it.set_raw(Raw::Text(HIDDEN)));
+    serde_json::to_value(document.root()).unwrap_or_default()
+}
+
 /// For every host. What only the source text can tell is left to `manifest::disclosure`.
 pub(crate) fn conceal(report: &mut Report, document: &Document, is_custom: bool) {
     if report.findings_mut().next().is_none() {

@@ -96,6 +96,9 @@ impl Check {
         if let Some(namespace) = namespace {
             project = project.in_namespace(namespace);
         }
+        if self.output.verbose {
+            project = project.noting_webhooks();
+        }
         if *complete {
             project = project.complete();
         }

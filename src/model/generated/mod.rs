@@ -2,7 +2,7 @@
 
 #[rustfmt::skip]
 pub(crate) mod gates;
-#[cfg(feature = "yaml")]
+#[cfg(any(feature = "crds", feature = "yaml"))]
 #[rustfmt::skip]
 pub(crate) mod merges;
 #[rustfmt::skip]

@@ -1,5 +1,6 @@
 //! What a plugin is asked about.
 
+use super::policies::Mutations;
 use crate::model::DEFAULT_NAMESPACE;
 use crate::model::cluster::ObjectSource;
 use crate::model::document::Cursor;
@@ -18,6 +19,7 @@ pub(crate) struct Attempt<'a> {
     pub kind: &'a str,
     /// Empty for a kind that has none.
     pub namespace: &'a str,
+    pub(super) mutations: Mutations,
 }
 
 impl<'a> Attempt<'a> {
@@ -32,7 +34,8 @@ impl<'a> Attempt<'a> {
         };
         let [api_version, kind] =
             ["apiVersion", "kind"].map(|key| text(Some(write.object), key).unwrap_or_default());
-        Some(Self { server, objects, write, strategy, api_version, kind, namespace })
+        let mutations = Mutations::default();
+        Some(Self { server, objects, write, strategy, api_version, kind, namespace, mutations })
     }
 
     pub fn is(&self, group: &str, kind: &str) -> bool {

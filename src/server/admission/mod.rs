@@ -10,6 +10,7 @@ mod limit_ranger;
 pub(super) mod namespace_lifecycle;
 mod persistent_volume_claim_resize;
 mod pod_topology_labels;
+mod policies;
 mod priority;
 mod reference;
 pub(crate) mod resource_quota;
@@ -19,8 +20,10 @@ mod storage_object_in_use_protection;
 mod taint_nodes_by_condition;
 
 pub(crate) use attempt::Attempt;
+#[cfg(feature = "yaml")]
+pub(crate) use policies::webhooks;
 
-use crate::diagnostic::Check;
+use crate::diagnostic::{Check, Code, Finding};
 use crate::model::cluster::Releases;
 
 /// The plugins, in the server's order. All mutate, then the server validates, then all validate.
@@ -39,8 +42,8 @@ pub(super) const PLUGINS: &[Plugin] = &[
     certificate_subject_restriction::PLUGIN,
     default_ingress_class::PLUGIN,
     pod_topology_labels::PLUGIN,
-    // MutatingAdmissionPolicy
-    // ValidatingAdmissionPolicy
+    policies::MUTATING,
+    policies::VALIDATING,
     resource_quota::PLUGIN,
 ];
 
@@ -88,6 +91,10 @@ impl Plugin {
 impl Attempt<'_> {
     pub(super) fn mutate(&self, check: &mut Check) {
         self.run(|plugin| plugin.mutate, check);
+        if self.mutations.has_run.get() {
+            self.mutations.is_second_round.set(true);
+            self.run(|plugin| plugin.mutate, check);
+        }
     }
 
     pub(super) fn explain(&self, check: &mut Check) {
@@ -98,6 +105,15 @@ impl Attempt<'_> {
 
     pub(super) fn validate(&self, check: &mut Check) {
         self.run(|plugin| plugin.validate, check);
+        if self.mutations.is_doubtful.get() {
+            let doubt = "; an unchecked mutating policy may mend this";
+            check.advice.extend(check.errors.drain(..).map(|error| Finding {
+                code: Code::UNCHECKED_RULE,
+                message: error.message + doubt,
+                reason: None,
+                ..error
+            }));
+        }
     }
 
     pub(super) fn may_refuse_pods(&self) -> bool {

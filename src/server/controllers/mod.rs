@@ -1,6 +1,7 @@
 //! Advice on a workload that the server accepts, and whose Pods, claims or Jobs it then refuses.
 
 pub(crate) mod build;
+mod marks;
 
 use api::apps_v1::StatefulSet;
 use api::batch_v1::CronJob;
@@ -33,11 +34,13 @@ pub(super) fn follow(server: Server, kind: &BuiltIn, write: Write, check: &mut C
         || may_fail_as_a_pod(build::template_of(write.object))
         || Attempt::new(server, kind, write).is_some_and(|attempt| attempt.may_refuse_pods());
     if may_fail && let Some(pod) = build::pod(write.object) {
+        marks::mark_pod(pod, write.object, check);
         foresee("Pod", check, &|check| create(server, pod, check));
     }
     let set = At::<StatefulSet>::of(write.object);
     for template in set.spec().volume_claim_templates() {
         let claim = build::claim(set, template);
+        marks::mark_claim(claim, set);
         foresee("claim", check, &|check| create(server, claim, check));
     }
 }
@@ -58,6 +61,11 @@ fn foresee(what: &str, check: &mut Check, rules: &dyn Fn(&mut Check)) -> bool {
     let mut inner = Check::new(check.cluster);
     rules(&mut inner);
     let passed = !inner.has_errors();
+    check.complete &= inner.complete || !passed;
+    inner.advice.retain(|advice| passed || !advice.code.is_unchecked());
+    for advice in inner.advice.iter_mut().filter(|advice| advice.code.is_unchecked()) {
+        advice.message = format!("for each {what} made from this, {}", advice.message);
+    }
     check.advice.extend(inner.errors.into_iter().map(|error| Finding {
         message: format!("the server will refuse each {what} made from this: {}", error.message),
         reason: None,

@@ -4,6 +4,7 @@ mod definition;
 mod resource;
 mod store;
 
+pub(crate) use resource::Definition;
 #[cfg(feature = "crds")]
 pub(crate) use resource::recall::sharing_outcomes;
 pub(crate) use store::Definitions;

@@ -84,7 +84,7 @@ impl Definitions {
         plural(server.definitions).or_else(|| plural(&*held()?))
     }
 
-    fn held_for(
+    pub fn held_for(
         objects: &dyn Objects,
         api_version: &str,
         kind: &str,
@@ -129,7 +129,7 @@ impl Definitions {
         self.find_kind(object.api_version(), object.kind())
     }
 
-    fn find_kind(&self, api_version: &str, kind: &str) -> Option<&Definition> {
+    pub fn find_kind(&self, api_version: &str, kind: &str) -> Option<&Definition> {
         // A definition cannot take the place of a built-in kind.
         if !cfg!(feature = "crds")
             || self.0.is_empty()

@@ -5,6 +5,7 @@ use cel::common::value::{CowVal, Val};
 use cel::{Env, ExecutionError};
 
 use super::super::budget::{bill, spend};
+use super::super::trail::require_known;
 use super::super::value::{items, length, size, value_at, weight, weight_of_items};
 
 type Passed<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
@@ -30,6 +31,11 @@ fees! {
     "@hash" / 1 => |map, _| spend(8 + 4 * size(map)),
     "@count" / 1 => |value, _| spend(number(value)),
     "@product" / 1 => |operands, _| spend(product(operands)),
+    "@known" / 1 => |value, _| require_known(value),
+    "@addend" / 1 => |value, _| match value.get_type().kind() {
+        Kind::Map => Err(ExecutionError::function_error("+", "")),
+        _ => Ok(()),
+    },
     "@bill" / 2 => |_, [cost, ..]| bill(cost),
     "@scan" / 2 => |value, [tenths, ..]| bill(length(value).saturating_mul(tenths).div_ceil(10)),
     "@traverse" / 1 => |value, _| spend(weight(value, true)).and_then(|()| bill(traversal(value))),

@@ -22,6 +22,7 @@ mod lists;
 mod networks;
 mod numbers;
 mod patterns;
+mod presence;
 mod quantities;
 mod special;
 mod times;
@@ -54,6 +55,7 @@ pub(super) fn environment() -> Arc<Env> {
             formats::declare,
             formatting::declare,
             patterns::declare,
+            presence::declare,
             times::declare,
         ] {
             declare(&mut env);

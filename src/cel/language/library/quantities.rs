@@ -14,6 +14,9 @@ pub(crate) struct Quantity {
     is_small: bool,
 }
 
+/// These digits stand for any that are more, of which only the sign is kept.
+const HUGE: i128 = 10i128.pow(38);
+
 impl Quantity {
     pub fn whole(units: i64) -> Self {
         Self { digits: units.into(), exponent: 0, is_small: true }
@@ -25,12 +28,17 @@ impl Quantity {
 
     pub fn parse(text: &str) -> Option<Self> {
         let nanos = Amount::parse(text).filter(|_| text.trim() == text)?.nanos();
-        Self::small(text).or_else(|| match nanos.unsigned_abs() {
-            fits if fits < 10u128.pow(38) => {
-                Some(Self { digits: nanos, exponent: -9, is_small: false })
-            }
-            _ => out_of_range(),
-        })
+        let large = Self { digits: nanos.clamp(-HUGE, HUGE), exponent: -9, is_small: false };
+        Self::small(text).or(Some(large))
+    }
+
+    fn is_huge(self) -> bool {
+        self.digits.unsigned_abs() == HUGE.unsigned_abs()
+    }
+
+    /// Whether it is surely nearer to zero than any that is huge.
+    fn is_modest(self) -> bool {
+        self.digits_at(-9).is_some_and(|nanos| nanos.unsigned_abs() < HUGE.unsigned_abs())
     }
 
     /// `text` is valid.
@@ -76,6 +84,9 @@ impl Quantity {
 
     /// Rounds where Go does, so that `700m` is a little more than 0.7.
     pub fn float(self) -> f64 {
+        if self.is_huge() {
+            out_of_range::<()>();
+        }
         let power = |exponent: i64| format!("1e{exponent}").parse().unwrap_or(f64::INFINITY);
         let (rest, size) = (self.exponent.abs() % 32, self.exponent.abs());
         let scale = power(size - rest) * power(rest);
@@ -85,6 +96,7 @@ impl Quantity {
     pub fn plus(self, other: Self) -> Option<Self> {
         let are_small = self.is_small && other.is_small;
         match (self.digits, other.digits) {
+            _ if self.is_huge() || other.is_huge() => return out_of_range(),
             (_, 0) if are_small => return Some(self),
             (0, _) if are_small => return Some(other),
             _ => {}
@@ -98,6 +110,9 @@ impl Quantity {
     }
 
     pub fn compare(self, other: Self) -> Ordering {
+        if self.is_huge() && !other.is_modest() || other.is_huge() && !self.is_modest() {
+            out_of_range::<()>();
+        }
         let exponent = self.exponent.min(other.exponent);
         // At most one overflows, and it is then the farther from zero.
         let aligned = |own: Self| own.digits_at(exponent).unwrap_or(own.sign() * i128::MAX);

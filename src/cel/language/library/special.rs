@@ -10,6 +10,7 @@ use cel::common::value::{StaticVal, Val};
 use ipnet::IpNet;
 
 use super::quantities::Quantity;
+use crate::cel::language::trail::Gap;
 use crate::cel::text::pattern::Pattern;
 use crate::cel::text::url::Url;
 use crate::model::cluster::Release;
@@ -28,6 +29,8 @@ pub(crate) enum Special {
     Release(Release),
     /// A value that does not fit its schema, which is an error only if a rule looks at it.
     Unreadable,
+    /// A part of a policy's input that we do not have.
+    Unknown(Gap),
 }
 
 pub(super) static ADDRESS: Type = Type::simple_type(Kind::Opaque, "net.IP");
@@ -59,7 +62,7 @@ impl Val for Special {
             Self::Quantity(_) => &QUANTITY,
             Self::Url(_) => &URL,
             Self::Version(_) => &VERSION,
-            Self::Pattern(_) | Self::Release(_) | Self::Unreadable => &INTERNAL,
+            Self::Pattern(_) | Self::Release(_) | Self::Unreadable | Self::Unknown(_) => &INTERNAL,
         }
     }
 

@@ -30,9 +30,9 @@ pub(super) struct OutputFlags {
     /// In text, prints only what fails, and no summary
     #[arg(short, long)]
     pub quiet: bool,
-    /// In text, also lists what is accepted, unchecked or skipped
+    /// In text, also lists what is accepted, unchecked or skipped, and the webhooks that were not run
     #[arg(short, long, conflicts_with = "quiet")]
-    verbose: bool,
+    pub verbose: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

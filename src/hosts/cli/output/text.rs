@@ -104,7 +104,9 @@ impl Printer for Text {
         match verdict.status {
             _ if !self.verbose => Ok(()),
             Status::Accepted | Status::Unchecked => {
-                writeln!(out, "{}: {path}:{line}: {}", verdict.status, subject(verdict))
+                writeln!(out, "{}: {path}:{line}: {}", verdict.status, subject(verdict))?;
+                let mut webhooks = verdict.webhooks.iter().map(ToString::to_string);
+                webhooks.try_for_each(|it| writeln!(out, "  not run: {}", printable(&it)))
             }
             Status::Skipped(why) => writeln!(out, "skipped: {path}:{line}: {why}"),
             Status::Refused | Status::Unreadable | Status::Empty => Ok(()),

@@ -16,7 +16,7 @@ mod warnings;
 pub(super) mod words;
 
 use api::meta_v1::ObjectMeta;
-pub(super) use served::Definition;
+pub(crate) use served::Definition;
 use served::Version;
 use site::{ROOT, Site};
 use words::some_of;

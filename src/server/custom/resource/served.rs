@@ -7,7 +7,7 @@ use crate::model::document::{Cursor, Raw, json};
 pub(crate) struct Definition {
     pub plural: String,
     pub namespaced: bool,
-    pub(super) converts_by_webhook: bool,
+    pub converts_by_webhook: bool,
     pub(super) versions: Vec<Version>,
 }
 
@@ -47,6 +47,15 @@ impl Definition {
                 .is_some_and(|how| text_of(how, "strategy") == "Webhook"),
             versions,
         })
+    }
+
+    pub fn served_versions(&self) -> impl Iterator<Item = &str> {
+        self.versions.iter().filter(|version| version.served).map(|version| version.name.as_str())
+    }
+
+    #[cfg(feature = "crds")]
+    pub fn schema(&self, version: &str) -> Option<&Schema> {
+        self.versions.iter().find(|own| own.name == version)?.schema.as_ref()
     }
 }
 
