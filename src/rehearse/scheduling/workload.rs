@@ -95,7 +95,10 @@ impl Workload {
         advice: &mut Vec<String>,
     ) -> Result<Self, Refusal> {
         let own = || At::of(object.view::<core_v1::Pod>().detached_copy());
-        let pod = build::pod(*object.view::<Deployment>()).unwrap_or_else(own);
+        let workload = *object.view::<Deployment>();
+        let made =
+            build::pod(workload).inspect(|&pod| _ = controllers::marks::give_owner(pod, workload));
+        let pod = made.unwrap_or_else(own);
         let (spec, namespace) = (pod.spec(), &object.key.namespace);
         let mut template = Profile::of(pod, namespace);
         // A Pod of the rehearsal's own has been through the server.

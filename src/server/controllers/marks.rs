@@ -13,10 +13,10 @@ const LONGEST_PREFIX: usize = 253;
 const PREFIXES_JOB_LABELS: Releases = Releases::since(27);
 const LABELS_INDEXES: Releases = Releases::since(28);
 
-/// For a Pod that `build` has made from `workload`.
-pub(super) fn mark_pod(pod: At<Pod>, workload: Cursor, check: &Check) {
+/// For a Pod that `build` has made from `workload`. Returns the owner's name.
+pub(crate) fn give_owner(pod: At<Pod>, workload: Cursor) -> String {
     let (set, metadata) = (At::<StatefulSet>::of(workload), pod.metadata());
-    let (name, labels) = (set.metadata().name().get(), metadata.labels());
+    let name = set.metadata().name().get();
     let (api_version, kind, owner) = match set.kind().get() {
         "Deployment" => ("apps/v1", "ReplicaSet", format!("{name}-{HASH}")),
         "CronJob" => ("batch/v1", "Job", job_name(name)),
@@ -32,6 +32,13 @@ pub(super) fn mark_pod(pod: At<Pod>, workload: Cursor, check: &Check) {
     reference.uid().set(UID);
     reference.controller().set(true);
     reference.block_owner_deletion().set(true);
+    owner
+}
+
+/// Its owner, and all else.
+pub(super) fn mark_pod(pod: At<Pod>, workload: Cursor, check: &Check) {
+    let (set, labels) = (At::<StatefulSet>::of(workload), pod.metadata().labels());
+    let owner = give_owner(pod, workload);
     match set.kind().get() {
         "CronJob" => {
             let prefixes = ["", "batch.kubernetes.io/"].into_iter();

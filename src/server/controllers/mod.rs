@@ -1,7 +1,7 @@
 //! Advice on a workload that the server accepts, and whose Pods, claims or Jobs it then refuses.
 
 pub(crate) mod build;
-mod marks;
+pub(crate) mod marks;
 
 use api::apps_v1::StatefulSet;
 use api::batch_v1::CronJob;

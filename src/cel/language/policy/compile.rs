@@ -16,6 +16,9 @@ use crate::model::cluster::Release;
 /// An expression that uses `variables` as a whole needs each of them.
 const MOST_VARIABLES_AS_A_WHOLE: usize = 100;
 
+/// CEL's own functions, whose cost every release counts.
+const STANDARD: &str = "bool bytes contains double duration endsWith int matches size startsWith string timestamp type uint";
+
 /// What an expression must evaluate to.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Gives {
@@ -40,6 +43,7 @@ pub(super) struct Traits {
     pub hides_errors: bool,
     /// It has a loop that goes on past the item that decides.
     pub reads_on: bool,
+    pub calls_library: bool,
     needs_all: bool,
     gives_optional: bool,
 }
@@ -131,6 +135,9 @@ impl Compiler {
             Expr::Call(call) if call.func_name == "dyn" => {
                 traits.hides_errors |=
                     call.args.iter().any(|it| has_optional(tree::type_of(it, types)));
+            }
+            Expr::Call(call) if call.func_name.starts_with(char::is_alphabetic) => {
+                traits.calls_library |= !STANDARD.split(' ').any(|name| name == call.func_name);
             }
             Expr::Comprehension(fold) => {
                 let is_binding = matches!(&fold.iter_range.expr, Expr::List(_));

@@ -53,8 +53,8 @@ impl Work {
         self.effort.get() > 0
     }
 
-    fn past(&self, limit: usize) -> Failure {
-        match self.bills_libraries {
+    fn past(&self, limit: usize, calls_library: bool) -> Failure {
+        match self.bills_libraries || !calls_library {
             true => Failure::Error(format!("takes the cost past the limit of {limit}")),
             false => Failure::Unknown("may cost more than this release allows"),
         }
@@ -93,14 +93,15 @@ pub(crate) struct Evaluator<'a> {
     values: BTreeMap<usize, Evaluation<Box<dyn Val>>>,
     billed: BTreeSet<usize>,
     cost: usize,
+    calls_library: bool,
     /// Whether any expression has read a text with a `PLACEHOLDER`.
     pub met_placeholder: bool,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(variables: &'a Variables, inputs: Inputs<'a>, work: &'a Work) -> Self {
-        let (values, billed, cost, met_placeholder) = Default::default();
-        Self { variables, inputs, work, values, billed, cost, met_placeholder }
+        let (values, billed, cost, calls_library, met_placeholder) = Default::default();
+        Self { variables, inputs, work, values, billed, cost, calls_library, met_placeholder }
     }
 
     pub fn condition(&mut self, expression: &Expression) -> Evaluation<bool> {
@@ -121,7 +122,11 @@ impl<'a> Evaluator<'a> {
 
     /// Fails if all that has run, since the last call, has cost more than `limit`.
     pub fn settle(&mut self, limit: usize) -> Result<(), Failure> {
-        if std::mem::take(&mut self.cost) > limit { Err(self.work.past(limit)) } else { Ok(()) }
+        if std::mem::take(&mut self.cost) > limit {
+            Err(self.work.past(limit, self.calls_library))
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether the server would have stopped by now.
@@ -145,6 +150,7 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluation<T> {
         let (mut needed, mut named) = (BTreeMap::new(), vec![expression]);
         while let Some(user) = named.pop() {
+            self.calls_library |= user.traits.calls_library;
             for index in user.traits.needs.values().filter(|it| !self.values.contains_key(it)) {
                 let variable = self.variables.0.get(*index);
                 named.extend(variable.filter(|it| needed.insert(*index, *it).is_none()));
@@ -240,7 +246,9 @@ impl<'a> Evaluator<'a> {
             }
             (Ok(Ok(Ok(value))), doubt) if is_sure || doubt.is_none() => Ok(value),
             (_, Some(why)) => Err(Failure::Unknown(why)),
-            (Err(Stop::Cost), None) => Err(self.work.past(budget::COST_OF_ONE_EXPRESSION)),
+            (Err(Stop::Cost), None) => {
+                Err(self.work.past(budget::COST_OF_ONE_EXPRESSION, expression.traits.calls_library))
+            }
             (Ok(Ok(result)), None) => result,
             (Ok(Err(ExecutionError::UndeclaredReference(_))), None) => {
                 Err(Failure::Unknown("uses something that only a server can run"))

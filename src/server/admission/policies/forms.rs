@@ -15,6 +15,8 @@ use crate::server::rules::prelude::*;
 use crate::server::stages::Write;
 use crate::server::{Collection, Lookup, stored};
 
+const WRITES_UNSET_TIMES: Releases = Releases::before(34);
+
 const FILLED_IN: Gap = Gap { why: "depends on a value that the server fills in", is_there: true };
 const MAY_BE_FILLED_IN: Gap = Gap { is_there: false, ..FILLED_IN };
 const CONVERTED: Gap = Gap { why: "reads the object in another API version", is_there: false };
@@ -182,6 +184,14 @@ impl Form {
             "deletionTimestamp",
             "deletionGracePeriodSeconds",
         ]);
+        let writes_null = WRITES_UNSET_TIMES.contains(subject.server.cluster.release);
+        if let Some(Value::Object(metadata)) = self
+            .value
+            .get_mut("metadata")
+            .filter(|_| writes_null && subject.served.built_in.is_some())
+        {
+            metadata.insert("creationTimestamp".into(), Value::Null);
+        }
         if subject.name.is_empty() {
             self.remove_metadata(&["name"]);
         }
