@@ -72,6 +72,11 @@ pub trait Objects {
         }
     }
 
+    /// False only if none of [`list`](Self::list) passes the test. It may be much quicker than that.
+    fn may_have(&self, collection: Collection<'_>, test: &dyn Fn(&OtherObject) -> bool) -> bool {
+        self.list(collection).iter().any(test)
+    }
+
     /// The names that pass a test, for a hint. [`get`](Self::get) need not find each of them.
     fn names_where(&self, collection: Collection<'_>, test: &dyn Fn(&str) -> bool) -> Vec<String> {
         let all = self.list(collection);

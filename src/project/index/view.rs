@@ -106,6 +106,14 @@ impl Objects for View<'_, '_> {
         self.covers(of) && !self.find(of, None).has_doubts
     }
 
+    /// In any environment.
+    fn may_have(&self, of: Collection<'_>, test: &dyn Fn(&OtherObject) -> bool) -> bool {
+        let read =
+            |all: &[Entry]| all.len() <= MOST_CANDIDATES && all.iter().any(|it| test(&it.object));
+        self.index.shelves.find(of, None, read)
+            || self.state().is_some_and(|state| state.shelves.find(of, None, read))
+    }
+
     fn names_where(&self, of: Collection<'_>, test: &dyn Fn(&str) -> bool) -> Vec<String> {
         let read = |all: &[Entry]| {
             let all = if all.len() > MOST_CANDIDATES { &[] } else { all };

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use api::admissionregistration_v1::{ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding};
 
 use super::matching::{Criteria, Match, Selector};
+use super::served::Served;
 use super::subject::Subject;
 use crate::model::Object;
 use crate::model::cluster::Cluster;
 use crate::model::schema::{Resource, group_of};
 use crate::server::admission::Attempt;
 use crate::server::rules::prelude::*;
-use crate::server::{Collection, OtherObject};
+use crate::server::{Collection, Lookup, OtherObject};
 
 pub(super) const GROUP: &str = "admissionregistration.k8s.io";
 const EXEMPTS_REVIEWS: Releases = Releases::since(30);
@@ -74,32 +75,43 @@ impl Family {
         mutates: false,
     };
 
-    /// Those that this server could hold.
-    pub fn policies(&self, attempt: &Attempt) -> Vec<(OtherObject, Arc<Policy>)> {
-        let cluster = attempt.server.cluster;
-        if !cluster.enabled(self.gate) {
-            return Vec::new();
-        }
-        let read = |other: OtherObject| {
-            let policy = other.summary(cluster, Policy::read);
-            (is_served(policy.resource, cluster) && policy.criteria.has_rules())
-                .then_some((other, policy))
-        };
-        attempt.objects.list(self.policies).into_iter().filter_map(read).collect()
+    /// Whether the plugin may have any policy to run.
+    pub fn is_in_use(&self, attempt: &Attempt) -> bool {
+        attempt.server.cluster.enabled(self.gate)
+            && attempt.objects.may_have(self.policies, &|_| true)
     }
 
     pub fn may_match_pods(&self, attempt: &Attempt) -> bool {
-        self.policies(attempt).iter().any(|(_, policy)| policy.criteria.may_match_pods())
+        let cluster = attempt.server.cluster;
+        let test = |other: &OtherObject| {
+            Policy::held(other, cluster).is_some_and(|it| it.criteria.may_match_pods())
+        };
+        cluster.enabled(self.gate) && attempt.objects.may_have(self.policies, &test)
+    }
+
+    /// Most requests end here, before the objects of their environment are sorted out.
+    fn may_apply(&self, subject: &Subject) -> bool {
+        let (cluster, objects) = (subject.server.cluster, subject.objects);
+        let is_meant = |other: &OtherObject| {
+            Policy::held(other, cluster).filter(|it| it.criteria.matches(subject).is_some())
+        };
+        let binds = |other: &OtherObject| {
+            other.summary(cluster, Binding::read).criteria.matches(subject).is_some()
+        };
+        objects.may_have(self.policies, &|other| is_meant(other).is_some())
+            && (objects.may_have(self.bindings, &binds)
+                // One whose params are of no known kind refuses whatever its bindings match.
+                || objects.may_have(self.policies, &|other| is_meant(other).is_some_and(|it| it.lacks_param_kind(subject))))
     }
 
     /// In the order of their names. The server has no order.
-    pub fn bound<'s>(
-        &self,
-        policies: Vec<(OtherObject, Arc<Policy>)>,
-        subject: &'s Subject,
-    ) -> Vec<Bound<'s>> {
+    pub fn bound<'s>(&self, subject: &'s Subject) -> Vec<Bound<'s>> {
+        if is_exempt(subject) || !self.may_apply(subject) {
+            return Vec::new();
+        }
         let cluster = subject.server.cluster;
-        let matching = policies.into_iter().filter_map(|(source, policy)| {
+        let matching = subject.objects.list(self.policies).into_iter().filter_map(|source| {
+            let policy = Policy::held(&source, cluster)?;
             let matched = policy.criteria.matches(subject)?;
             Some((
                 source.name().to_owned(),
@@ -107,9 +119,6 @@ impl Family {
             ))
         });
         let mut all: BTreeMap<_, _> = matching.collect();
-        if all.is_empty() || is_exempt(subject) {
-            return Vec::new();
-        }
         let mut bindings = subject.objects.list(self.bindings);
         bindings.sort_by(|one, other| one.name().cmp(other.name()));
         for binding in bindings.iter().map(|other| other.summary(cluster, Binding::read)) {
@@ -140,6 +149,21 @@ fn is_exempt(subject: &Subject) -> bool {
 }
 
 impl Policy {
+    /// None if this server could not hold it.
+    fn held(other: &OtherObject, cluster: &Cluster) -> Option<Arc<Self>> {
+        let policy = other.summary(cluster, Self::read);
+        (is_served(policy.resource, cluster) && policy.criteria.has_rules()).then_some(policy)
+    }
+
+    fn lacks_param_kind(&self, subject: &Subject) -> bool {
+        self.param_kind.as_ref().is_some_and(|(api_version, kind)| {
+            matches!(
+                Served::find(subject.server, subject.objects, api_version, kind),
+                Lookup::Absent
+            )
+        })
+    }
+
     fn read(object: Object) -> Self {
         let spec = At::<ValidatingAdmissionPolicy>::of(object.0.root()).spec();
         let constraints = spec.match_constraints();

@@ -67,8 +67,8 @@ impl Criteria {
     /// The request's own version comes first.
     fn version_among<'s>(&self, rules: &[Rule], subject: &'s Subject) -> Option<&'s str> {
         let (own, mut rules) =
-            (subject.served.api_version, rules.iter().filter(|it| it.takes(subject)));
-        if rules.clone().any(|rule| rule.has_version(own)) {
+            (subject.served.api_version, rules.iter().filter(|it| it.takes(subject)).peekable());
+        if rules.peek()?.has_version(own) || rules.clone().any(|rule| rule.has_version(own)) {
             return Some(own);
         }
         let other = |rule: &Rule| subject.versions().iter().find(|other| rule.has_version(other));
@@ -101,7 +101,8 @@ struct Rule {
     operations: Vec<String>,
     groups: Vec<String>,
     versions: Vec<String>,
-    resources: Vec<String>,
+    /// Each with its subresource.
+    resources: Vec<(String, String)>,
     names: Vec<String>,
     scope: String,
 }
@@ -117,15 +118,12 @@ pub(super) fn version_of(api_version: &str) -> &str {
 
 impl Rule {
     fn read(rule: At<NamedRuleWithOperations>) -> Self {
-        let lists = [
-            rule.operations(),
-            rule.api_groups(),
-            rule.api_versions(),
-            rule.resources(),
-            rule.resource_names(),
-        ];
-        let [operations, groups, versions, resources, names] =
+        let lists =
+            [rule.operations(), rule.api_groups(), rule.api_versions(), rule.resource_names()];
+        let [operations, groups, versions, names] =
             lists.map(|list| list.values().map(String::from).collect());
+        let resources = rule.resources().values().map(|it| it.split_once('/').unwrap_or((it, "")));
+        let resources = resources.map(|(whole, part)| (whole.into(), part.into())).collect();
         Self { operations, groups, versions, resources, names, scope: rule.scope().get().into() }
     }
 
@@ -134,10 +132,8 @@ impl Rule {
     }
 
     fn has_resource(&self, plural: &str, subresource: &str) -> bool {
-        self.resources.iter().any(|entry| {
-            let (whole, part) = entry.split_once('/').unwrap_or((entry, ""));
-            ["*", plural].contains(&whole) && ["*", subresource].contains(&part)
-        })
+        let fits = |allowed: &str, own| allowed == own || allowed == "*";
+        self.resources.iter().any(|(whole, part)| fits(whole, plural) && fits(part, subresource))
     }
 
     /// In some group and version.

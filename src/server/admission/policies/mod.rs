@@ -61,10 +61,9 @@ pub(super) struct Mutations {
 }
 
 fn dispatch(family: &Family, attempt: &Attempt, check: &mut Check) {
-    let policies = family.policies(attempt);
     let subject = || Subject::new(attempt.server, attempt.write, family.mutates);
-    let Some(subject) = (!policies.is_empty()).then(subject).flatten() else { return };
-    let bound = family.bound(policies, &subject);
+    let Some(subject) = family.is_in_use(attempt).then(subject).flatten() else { return };
+    let bound = family.bound(&subject);
     if !bound.is_empty() {
         run(attempt, &subject, &bound, check);
     }
