@@ -13,6 +13,13 @@ MADE_UP = {
     "lastPhaseTransitionTime", "controller-uid", "batch.kubernetes.io/controller-uid",
     "clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort",
 }  # fmt: skip
+# By kind, what comes from the cluster, its clock or the user who asks. It may be left out.
+NOT_IN_THE_REQUEST = re.compile(
+    r"CertificateSigningRequest\.spec\.(username|groups|extra)"
+    r"|\w+Review\.status"
+    r"|(DeviceTaintRule|ResourceSlice)\.spec\..*\.timeAdded"
+    r"|LimitRange\.metadata\.name"
+)
 TOKEN_VOLUME = re.compile(r"^kube-api-access-[a-z0-9]{5}$")
 
 
@@ -41,3 +48,12 @@ def differences(wanted: Any, given: Any, path: str = "") -> Iterator[tuple[str, 
             yield from differences(one, other, f"{path}[{index}]")
     elif wanted != given or type(wanted) is not type(given):
         yield path, json.dumps(wanted), json.dumps(given)
+
+
+def faults(reply: Any, stored: Any) -> list[tuple[str, str, str]]:
+    """Where the product's stored object is not the server's normalised reply."""
+    return [
+        (path, wanted, given)
+        for path, wanted, given in differences(reply, normalised(stored))
+        if given != "nothing" or not NOT_IN_THE_REQUEST.fullmatch(reply["kind"] + path)
+    ]

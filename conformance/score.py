@@ -21,7 +21,7 @@ from pathlib import Path
 
 from apiserver import Json
 from record import dropped_candidates
-from replies import differences, normalised
+from replies import faults
 
 MEASURES = ("verdict", "fields", "warnings", "stored")
 PAYLOAD = ("settings", "objects", "request")
@@ -73,9 +73,8 @@ def same_warnings(expect: Json, got: Json) -> bool:
 
 
 def stored_differences(case: Json, got: Json) -> list[tuple[str, str, str]]:
-    if "stored" not in case["expect"]:
-        return []
-    return list(differences(case["expect"]["stored"], normalised(got.get("stored"))))
+    expect = case["expect"]
+    return faults(expect["stored"], got.get("stored")) if "stored" in expect else []
 
 
 def judge(case: Json, got: Json) -> Counter[str]:

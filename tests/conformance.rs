@@ -22,6 +22,7 @@ fn surprises(set: &Path, known: &Path) -> Option<String> {
         .args(["--show", "3", "--measure", "warnings", "--exactly"])
         .args([known, set])
         .args(["--", env!("CARGO_BIN_EXE_kubeverdict"), "review"])
+        .args(set.ends_with("replies.jsonl.gz").then_some("--stored"))
         .output()
         .expect("the scorer needs python3");
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();

@@ -81,9 +81,12 @@ export interface Verdict {
   findings: PlacedFinding[];
   omitted: number;
   approximate: boolean;
-  /** With the option `stored`, if accepted: the object as written, and as the server would hold it. */
+  /** With the option `stored`, if accepted: the object as written, and as the server would return it. */
   sent?: Json;
   stored?: Json;
+  /** The same two as JSON text, in which an integer above 2^53 is exact. */
+  sentText?: string;
+  storedText?: string;
 }
 
 export interface ManifestOptions {

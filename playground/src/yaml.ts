@@ -1,11 +1,12 @@
 // Writes an object as YAML lines, marked by how it differs from an earlier form.
 
-import type { Json } from "kubeverdict";
-
 export interface Line {
   mark: "same" | "added" | "dropped";
   text: string;
 }
+
+/** JSON whose large integers are exact. */
+export type Json = null | boolean | number | bigint | string | Json[] | { [key: string]: Json };
 
 type Side = Json | undefined;
 
@@ -13,6 +14,7 @@ const PLAIN = /^[A-Za-z/][\w./-]*$/;
 const KEYWORD = /^(y|n|yes|no|on|off|true|false|null)$/i;
 
 function scalar(value: Json): string {
+  if (typeof value === "bigint") return value.toString();
   return typeof value === "string" && PLAIN.test(value) && !KEYWORD.test(value) ? value : JSON.stringify(value);
 }
 

@@ -4,11 +4,12 @@ use js_sys::JSON;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
-use crate::model::{Error, Object};
+use crate::model::Error;
 use crate::project::{self, Diagnostic, Identity, Project, Source, Status};
 use crate::server::Settings;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Verdict {
     status: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,6 +23,10 @@ pub(super) struct Verdict {
     sent: JsValue,
     #[serde(with = "serde_wasm_bindgen::preserve", skip_serializing_if = "JsValue::is_undefined")]
     stored: JsValue,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sent_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stored_text: Option<String>,
 }
 
 pub(super) fn of(
@@ -43,6 +48,7 @@ pub(super) fn of(
 }
 
 fn shaped(verdict: project::Verdict) -> Verdict {
+    let [sent, stored] = [verdict.sent, verdict.stored].map(|it| Some(it?.to_json()));
     Verdict {
         status: verdict.status.to_string(),
         identity: verdict.identity,
@@ -51,12 +57,14 @@ fn shaped(verdict: project::Verdict) -> Verdict {
         omitted: verdict.omitted,
         approximate: verdict.approximate,
         update: verdict.is_update,
-        sent: to_js(verdict.sent),
-        stored: to_js(verdict.stored),
+        sent: to_js(sent.as_deref()),
+        stored: to_js(stored.as_deref()),
+        sent_text: sent,
+        stored_text: stored,
     }
 }
 
 /// `JSON.parse` keeps the order of keys, and takes `__proto__` for a key like any other.
-fn to_js(object: Option<Box<Object>>) -> JsValue {
-    object.and_then(|object| JSON::parse(&object.to_json()).ok()).unwrap_or_default()
+fn to_js(text: Option<&str>) -> JsValue {
+    text.and_then(|text| JSON::parse(text).ok()).unwrap_or_default()
 }

@@ -288,8 +288,8 @@ pub(crate) static WRITTEN: &[(u16, u32)] = &[
     (1198, 0xffffff80), // batch/v1.PodFailurePolicyOnPodConditionsPattern status
     (1199, 0xffffff80), // batch/v1.PodFailurePolicyOnPodConditionsPattern type
     (1200, 0xffffff80), // batch/v1.PodFailurePolicyRule action
-    (1201, 0x380), // batch/v1.PodFailurePolicyRule onExitCodes
-    (1202, 0x380), // batch/v1.PodFailurePolicyRule onPodConditions
+    (1201, 0xb80), // batch/v1.PodFailurePolicyRule onExitCodes
+    (1202, 0xb80), // batch/v1.PodFailurePolicyRule onPodConditions
     (1203, 0xfffff000), // batch/v1.SuccessPolicy rules
     (1215, 0x7f), // batch/v1beta1.CronJobSpec jobTemplate
     (1216, 0x7f), // batch/v1beta1.CronJobSpec schedule

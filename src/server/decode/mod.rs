@@ -112,8 +112,11 @@ fn decode_item(value: Cursor, item: Item, check: &mut Check) {
             Err(_) => format!("{number} does not fit in 32 bits: the limit is {}", i32::MAX),
         },
         (Item::Quantity, Raw::Int(number)) => return value.read_as(Raw::Text(&number.to_string())),
-        // From here on JSON has an exponent, which changes how the server's count overflows.
+        // Here JSON has an exponent, which the server keeps, and which changes how its count overflows.
         (Item::Quantity, Raw::Float(number)) if number.abs() >= 1e21 => {
+            return value.read_as(Raw::Text(&format!("{number:e}").replace('e', "e+")));
+        }
+        (Item::Quantity, Raw::Float(number)) if number != 0.0 && number.abs() < 1e-6 => {
             return value.read_as(Raw::Text(&format!("{number:e}")));
         }
         (Item::Quantity, Raw::Float(number)) => {

@@ -1,6 +1,6 @@
 //! The defaults and conversions that no rule can see, and that the stages therefore leave out.
 
-use api::apps_v1::{Deployment, StatefulSet};
+use api::apps_v1::{DaemonSet, Deployment, StatefulSet};
 use api::batch_v1::Job;
 use api::core_v1::{Node, Pod, Secret};
 use api::discovery_v1::EndpointSlice;
@@ -14,6 +14,7 @@ use crate::server::rules::prelude::*;
 pub(super) fn fill(object: Cursor, kind: &str, cluster: &Cluster) {
     match kind {
         "CSIDriver" => driver(At::of(object), cluster),
+        "DaemonSet" => rolling_update(At::of(object)),
         "Deployment" => rollback(At::of(object)),
         "EndpointSlice" => {
             At::<EndpointSlice>::of(object).ports().iter().for_each(|it| it.name().default_to(""));
@@ -55,6 +56,14 @@ fn driver(driver: At<CSIDriver>, cluster: &Cluster) {
         if cluster.enabled(gate) {
             switch.default_to(false);
         }
+    }
+}
+
+/// The server holds both limits as numbers, even where the strategy does not use them.
+fn rolling_update(set: At<DaemonSet>) {
+    if let Some(limits) = set.spec().update_strategy().rolling_update().if_set() {
+        limits.max_surge().cast::<Int>().default_to(0);
+        limits.max_unavailable().cast::<Int>().default_to(0);
     }
 }
 

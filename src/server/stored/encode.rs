@@ -40,6 +40,9 @@ impl Encoder {
         let has = |is_full: fn(Cursor) -> bool| value.is_some_and(is_full);
         match (id.get().holder, id.get().item) {
             _ if self.lists(WRITTEN, id) => true,
+            (_, Item::Time) if self.lists(OMITTED, id) => {
+                has(|value| time::in_seconds(value.text()).is_some())
+            }
             _ if self.lists(OMITTED, id) => has(|value| value.is_set()),
             (Holder::Pointer, _) => value.is_some(),
             (Holder::List | Holder::Map | Holder::MapOfLists, _) => {
@@ -83,6 +86,8 @@ impl Encoder {
         let spelled = match (item, value) {
             (Item::Struct(owner), _) => return self.structure(value, owner, out),
             (Item::Quantity, _) => Some(quantity::canonical(text.unwrap_or("0"))),
+            // A zero time is written as null, but it stays a time in storage.
+            (Item::Time | Item::MicroTime, _) if self.empty == Empty::Nil => text.map(String::from),
             (Item::Time, _) => text.and_then(time::in_seconds),
             (Item::MicroTime, _) => text.and_then(time::in_microseconds),
             (Item::Bytes, _) => {

@@ -4,7 +4,9 @@ use api::apps_v1::DaemonSet;
 
 use super::Draft;
 use super::encode::{Empty, Encoder};
-use crate::model::document::{Document, Raw};
+use crate::model::Object;
+use crate::model::document::Document;
+use crate::model::schema::{FieldId, Holder, Item};
 use crate::server::rules::prelude::*;
 
 const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
@@ -76,12 +78,12 @@ fn has_changed(new: &Draft, old: &Draft) -> bool {
 }
 
 fn has_empty_collection(part: Cursor) -> bool {
-    use crate::model::schema::Holder::{List, Map};
-    let is_collection = part.field_name().and(part.schema_field()).map(|it| it.get().holder);
-    match part.raw() {
-        Raw::List | Raw::Map if matches!(is_collection, Some(List | Map)) && !part.is_set() => true,
-        _ => part.children().any(has_empty_collection),
-    }
+    let field = part.field_name().and(part.schema_field()).map(FieldId::get);
+    let is_collection = field.is_some_and(|field| {
+        matches!(field.holder, Holder::List | Holder::Map) || field.item == Item::Bytes
+    });
+    is_collection && part.is_present() && !part.is_set()
+        || part.children().any(has_empty_collection)
 }
 
 /// All of a custom resource but its metadata and version.
@@ -90,5 +92,5 @@ fn content(draft: &Draft) -> String {
     Encoder { release: draft.cluster.release, empty: Empty::Kept }
         .untyped(draft.root(), out.root());
     out.root().retain_children(&mut |it| !matches!(it.entry_key(), "apiVersion" | "metadata"));
-    crate::model::Object(out).to_json()
+    Object(out).to_json()
 }

@@ -1,7 +1,7 @@
 //! What the server gives a new object, such as its first status.
 
 use api::apiregistration_v1::APIService;
-use api::core_v1::{Namespace, PersistentVolume, Pod};
+use api::core_v1::{Namespace, PersistentVolume, Pod, Service};
 
 use super::Draft;
 use crate::model::cluster::Cluster;
@@ -20,6 +20,7 @@ pub(super) fn fill(draft: &Draft) {
             At::<PersistentVolume>::of(object).status().phase().default_to("Pending");
         }
         Some("Pod") => pod(At::of(object), cluster),
+        Some("Service") => families(At::of(object), cluster),
         _ => {}
     }
 }
@@ -52,5 +53,19 @@ fn pod(pod: At<Pod>, cluster: &Cluster) {
         condition.status().set("False");
         condition.reason().set("SchedulingGated");
         condition.message().set("Scheduling is blocked due to non-empty scheduling gates");
+    }
+}
+
+/// The stages name no family where the settings name no service range. A server that is given
+/// none has an IPv4 range.
+fn families(service: At<Service>, cluster: &Cluster) {
+    let (spec, families) = (service.spec(), service.spec().ip_families());
+    let policy = spec.ip_family_policy();
+    if cluster.service_ranges.is_empty() && families.is_empty() && policy.is_set() {
+        families.push().set("IPv4");
+        let has_no_address = spec.is_headless() && spec.selector().is_empty();
+        if policy == "RequireDualStack" || policy != "SingleStack" && has_no_address {
+            families.push().set("IPv6");
+        }
     }
 }

@@ -151,7 +151,12 @@ impl<'a> Draft<'a> {
     fn returned(self, old: Option<Cursor>) -> Object {
         self.prepare(old, false);
         made_up::remove_metadata(self.metadata(), self.object.kind(), old.is_none());
+        let is_question = self.built_in.is_some_and(|(_, stages)| !stages.is_stored());
         let reply = self.read_back().encoded(Empty::Kept);
+        if is_question {
+            // The status of a review is the cluster's answer.
+            reply.0.root().entry_of("status").clear();
+        }
         made_up::remove_labels(reply.0.root(), old.is_none());
         reply
     }

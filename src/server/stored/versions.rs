@@ -13,10 +13,10 @@ use crate::server::rules::prelude::*;
 
 /// The version in which the server keeps a kind, where the way through it changes an object.
 pub(super) fn in_storage(resource: &'static Resource, cluster: &Cluster) -> &'static Resource {
-    const AUTOSCALERS_ARE_V1: Releases = Releases::before(33);
-    let is_v1 =
-        resource.kind == "HorizontalPodAutoscaler" && AUTOSCALERS_ARE_V1.contains(cluster.release);
-    Resource::find("autoscaling/v1", resource.kind).filter(|_| is_v1).unwrap_or(resource)
+    const AUTOSCALERS_ARE_V1: Releases = Releases::before(27);
+    let is_v1 = AUTOSCALERS_ARE_V1.contains(cluster.release);
+    let version = if is_v1 { "autoscaling/v1" } else { "autoscaling/v2" };
+    Resource::find(version, resource.kind).unwrap_or(resource)
 }
 
 /// Fields that the defaults only copied to their main place, such as an Event's, need no way back.

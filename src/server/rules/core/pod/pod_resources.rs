@@ -78,11 +78,13 @@ pub(super) fn defaults(spec: At<PodSpec>, check: &Check) {
     resources::fill_from_those(requests, limits, &|name| is_supported(name, check));
 }
 
-/// The server writes a sum of requests like the first of them.
+/// The server writes a sum of requests like the first of them, and a peak like the one that it is.
 fn sum_as_written(spec: At<PodSpec>, name: &str, total: Amount) -> String {
     let containers = spec.containers().iter().chain(spec.init_containers());
-    let mut terms = containers.filter_map(|it| it.resources().requests().find(name));
-    let first = terms.find(|term| term.get() != Amount::ZERO);
+    let terms = containers.filter_map(|it| it.resources().requests().find(name));
+    let first = terms
+        .filter(|term| term.get() != Amount::ZERO)
+        .reduce(|first, next| if next.get() == total { next } else { first });
     let like_first = first.map(|first| millis_like(total.millis(), first.text()));
     like_first.filter(|it| Amount::parse(it) == Some(total)).unwrap_or_else(|| total.to_string())
 }
