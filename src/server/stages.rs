@@ -4,9 +4,9 @@ use super::admission::Attempt;
 use super::built_in::BuiltIn;
 use super::conclusion::conclude;
 use super::custom::Definitions;
-use super::stored::Origin;
+use super::stored::{Origin, Update};
 use super::{Collection, Objects, Request, Review, Server, allowance, unknown_kind};
-use crate::diagnostic::{Check, secrecy};
+use crate::diagnostic::{Check, Code, secrecy};
 use crate::model::Object;
 use crate::model::cluster::ObjectSource;
 use crate::model::document::Cursor;
@@ -79,8 +79,11 @@ pub(crate) fn judge(server: Server<'_>, request: Request) -> Review<'_> {
             report
         }
     };
-    let is_status = request.subresource == "status";
-    let origin = Origin { server, old: request.old_object, is_status };
+    let update = Update {
+        is_of_status: request.subresource == "status",
+        has_dropped: report.dropped.iter().any(|field| field.code != Code::FIELD_UNKNOWN),
+    };
+    let origin = Origin { server, old: request.old_object, update };
     Review { report, object: request.object, origin }
 }
 

@@ -2,8 +2,8 @@
 
 use api::apps_v1::DaemonSet;
 
-use super::Draft;
 use super::encode::{Empty, Encoder};
+use super::{Draft, Update};
 use crate::model::Object;
 use crate::model::document::Document;
 use crate::model::schema::{FieldId, Holder, Item};
@@ -33,13 +33,15 @@ pub(super) fn assume(old: &Draft) {
     }
 }
 
-pub(super) fn advance(new: &Draft, old: &Draft, is_status: bool) {
+pub(super) fn advance(new: &Draft, old: &Draft, update: Update) {
     let counts = match new.kind() {
         Some("CSIDriver") => true,
         Some("PriorityClass") => false,
-        _ => is_counted(new) && !is_status,
+        _ => is_counted(new) && !update.is_of_status,
     };
-    let step = i64::from(counts && has_changed(new, old));
+    // These are compared before any field is dropped.
+    let compares_early = matches!(new.kind(), Some("EndpointSlice" | "ResourceSlice"));
+    let step = i64::from(counts && (compares_early && update.has_dropped || has_changed(new, old)));
     new.metadata().generation().set(old.metadata().generation().get().saturating_add(step));
     if new.kind() == Some("DaemonSet") {
         let [now, before] = [new, old].map(|it| At::<DaemonSet>::of(it.root()).spec().template());

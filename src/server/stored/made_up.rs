@@ -9,6 +9,7 @@ use crate::server::rules::prelude::*;
 pub(super) fn remove_metadata(metadata: At<ObjectMeta>, kind: &str, is_new: bool) {
     metadata.resource_version().clear();
     metadata.self_link().clear();
+    metadata.cluster_name().clear();
     if is_new || metadata.uid() == NEW_UID {
         metadata.uid().clear();
     }

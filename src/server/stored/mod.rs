@@ -32,7 +32,15 @@ pub(super) struct Origin<'a> {
     pub server: Server<'a>,
     /// Decoded and defaulted.
     pub old: Option<Object>,
-    pub is_status: bool,
+    pub update: Update,
+}
+
+/// What the two objects of an update do not show.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Update {
+    pub is_of_status: bool,
+    /// Whether the server has dropped a field that it knows.
+    pub has_dropped: bool,
 }
 
 impl fmt::Debug for Origin<'_> {
@@ -51,7 +59,7 @@ impl Origin<'_> {
         let Some(definition) = held.as_deref().unwrap_or(definitions).find(object) else {
             return Some(match old {
                 None => as_returned(object, cluster),
-                Some(_) => Draft::of(object.clone(), cluster).returned(old),
+                Some(_) => Draft::of(object.clone(), cluster).returned(old, self.update),
             });
         };
         let draft = Draft { object: object.clone(), built_in: None, cluster };
@@ -60,7 +68,7 @@ impl Origin<'_> {
         if definition.namespaced {
             draft.metadata().namespace().default_to(DEFAULT_NAMESPACE);
         }
-        draft.prepare(old, self.is_status);
+        draft.prepare(old, self.update);
         definition.read_back(draft.root(), cluster);
         made_up::remove_metadata(draft.metadata(), draft.object.kind(), old.is_none());
         Some(draft.encoded(Empty::Kept))
@@ -69,7 +77,7 @@ impl Origin<'_> {
 
 /// The reply to the creation of an object that has passed the stages.
 pub(crate) fn as_returned(object: &Object, cluster: &Cluster) -> Object {
-    Draft::of(object.clone(), cluster).returned(None)
+    Draft::of(object.clone(), cluster).returned(None, Update::default())
 }
 
 /// A decoded and defaulted object as a mutating plugin sees it. It may be a detached copy.
@@ -83,7 +91,8 @@ pub(crate) fn as_decoded(object: Cursor, cluster: &Cluster) -> Object {
 /// without what reading it back from storage adds. It may be a detached copy.
 pub(crate) fn as_validated(write: Write, cluster: &Cluster) -> Object {
     let draft = Draft::copy_of(write.object, cluster);
-    draft.prepare(write.old, write.status_of().is_some());
+    let is_of_status = write.status_of().is_some();
+    draft.prepare(write.old, Update { is_of_status, has_dropped: false });
     draft.encoded(Empty::Kept)
 }
 
@@ -134,7 +143,7 @@ impl<'a> Draft<'a> {
     }
 
     /// What the server sets before it validates, and no rule reads.
-    fn prepare(&self, old: Option<Cursor>, is_status: bool) {
+    fn prepare(&self, old: Option<Cursor>, update: Update) {
         let Some(old) = old else {
             initial::fill(self);
             return generation::start(self);
@@ -145,11 +154,11 @@ impl<'a> Draft<'a> {
             initial::fill(self);
             generation::assume(&old);
         }
-        generation::advance(self, &old, is_status);
+        generation::advance(self, &old, update);
     }
 
-    fn returned(self, old: Option<Cursor>) -> Object {
-        self.prepare(old, false);
+    fn returned(self, old: Option<Cursor>, update: Update) -> Object {
+        self.prepare(old, update);
         made_up::remove_metadata(self.metadata(), self.object.kind(), old.is_none());
         let is_question = self.built_in.is_some_and(|(_, stages)| !stages.is_stored());
         let reply = self.read_back().encoded(Empty::Kept);

@@ -3,7 +3,7 @@
 mod merge;
 
 use super::custom::sharing_outcomes;
-use super::stored::Origin;
+use super::stored::{Origin, Update};
 use super::{Context, Review, Server, allowance};
 use crate::diagnostic::Report;
 use crate::model::work;
@@ -29,7 +29,7 @@ pub(crate) fn ask_each<'a, Question: Clone>(
         merge::combine(sharing_outcomes(|| ask_targets(context, ask)))
     };
     let (object, origin) =
-        kept.unwrap_or((None, Origin { server: first, old: None, is_status: false }));
+        kept.unwrap_or((None, Origin { server: first, old: None, update: Update::default() }));
     Review { report: report.shortened(), object, origin }
 }
 

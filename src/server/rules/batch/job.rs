@@ -35,12 +35,15 @@ impl Kind for Job {
     const GATED: &'static [&'static [Gated]] = &[pod::GATED, GATED_FIELDS, GATED_RULES];
 
     fn defaults(job: At<Self>, check: &mut Check) {
+        const DEFAULTS_MANUAL_SELECTOR: Releases = Releases::since(29);
         let spec = job.spec();
         if !spec.parallelism().is_set() {
             spec.completions().default_to(1);
             spec.parallelism().set(1);
         }
-        spec.manual_selector().default_to(false);
+        if check.release_in(DEFAULTS_MANUAL_SELECTOR) {
+            spec.manual_selector().default_to(false);
+        }
         let per_index = spec.backoff_limit_per_index().is_set();
         spec.backoff_limit().default_to(if per_index { i32::MAX.into() } else { 6 });
         if check.enabled(Gate::IndexedJob) {

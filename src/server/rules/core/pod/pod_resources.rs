@@ -85,7 +85,10 @@ fn sum_as_written(spec: At<PodSpec>, name: &str, total: Amount) -> String {
     let first = terms
         .filter(|term| term.get() != Amount::ZERO)
         .reduce(|first, next| if next.get() == total { next } else { first });
-    let like_first = first.map(|first| millis_like(total.millis(), first.text()));
+    let like_first = first.map(|first| match first.get() == total {
+        true => first.text().into(),
+        false => millis_like(total.millis(), first.text()),
+    });
     like_first.filter(|it| Amount::parse(it) == Some(total)).unwrap_or_else(|| total.to_string())
 }
 

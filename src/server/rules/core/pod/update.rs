@@ -17,7 +17,7 @@ pub(super) const RESIZABLE: [&str; 2] = ["cpu", "memory"];
 
 pub(super) fn validate(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
     annotations::validate_update(pod.metadata().annotations(), old.metadata().annotations(), check);
-    let (spec, stored) = (pod.spec(), old.spec());
+    let (mut spec, stored) = (pod.spec(), old.spec());
     if !same_count(spec.containers(), stored.containers(), check)
         || !same_count(spec.init_containers(), stored.init_containers(), check)
         || !deadline_is_no_later(
@@ -39,6 +39,7 @@ pub(super) fn validate(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
             same_quality_of_service(pod, old, check);
         }
         if resizes {
+            spec = At::of(spec.detached_copy());
             spec.containers()
                 .iter()
                 .zip(stored.containers())
