@@ -93,6 +93,9 @@ impl Encoder {
             (Item::Bytes, _) => {
                 text.and_then(|text| bytes::decode(text).ok()).map(|all| bytes::encode(&all))
             }
+            (Item::Float, Some(value)) if let Raw::Int(whole) = value.raw() => {
+                return out.set_raw(float(whole as f64));
+            }
             (_, Some(value)) => return self.untyped(value, out),
             (Item::Any, None) => None,
             (Item::Str, None) => Some(String::new()),
@@ -115,13 +118,15 @@ impl Encoder {
         match value.raw() {
             Raw::Map => entries(value, out, &|entry, out| self.untyped(entry, out)),
             Raw::List => self.list(value, Item::Any, out),
-            // Go writes 2.0 as 2.
-            Raw::Float(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => {
-                out.set_raw(number.to_string().parse().map_or(Raw::Float(number), Raw::Int));
-            }
+            Raw::Float(number) => out.set_raw(float(number)),
             raw => out.set_raw(raw),
         }
     }
+}
+
+/// Go writes 2.0 as 2.
+fn float(number: f64) -> Raw<'static> {
+    number.to_string().parse().map_or(Raw::Float(number), Raw::Int)
 }
 
 /// Of a repeated key, the last value counts.
