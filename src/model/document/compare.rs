@@ -5,7 +5,7 @@ use super::{Cursor, Raw};
 use crate::model::collect::CollectMap;
 use crate::model::formats::quantity::Amount;
 use crate::model::formats::{bytes, time};
-use crate::model::schema::{FieldId, Item};
+use crate::model::schema::{FieldId, Holder, Item};
 
 impl<'a> Cursor<'a> {
     pub fn same_as<'b>(self, other: impl Into<Cursor<'b>>) -> bool {
@@ -33,8 +33,17 @@ impl<'a> Cursor<'a> {
                 (Raw::Map, Raw::Map) => self.first_entry_difference(other, ignored),
                 _ => (!self.same_scalar(other)).then_some(self),
             },
+            _ if self.is_zero_time() || other.is_zero_time() => None,
             _ => Some(self),
         }
+    }
+
+    /// Only a pointer can tell the zero time from none.
+    fn is_zero_time(self) -> bool {
+        let is_plain_time = self.schema_field().map(FieldId::get).is_some_and(|field| {
+            field.holder == Holder::Plain && matches!(field.item, Item::Time | Item::MicroTime)
+        });
+        is_plain_time && time::parse(self.text()) == Some(time::ZERO)
     }
 
     /// A pointer to an empty struct is not nil.

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Datelike, NaiveDate, Timelike};
 
 /// The first moment of the year 1, which Go takes for no time at all.
-const ZERO: i64 = -62_135_596_800_000_000;
+pub(crate) const ZERO: i64 = -62_135_596_800_000_000;
 
 /// Microseconds since 1970.
 pub(crate) fn parse(text: &str) -> Option<i64> {

@@ -1,5 +1,6 @@
 //! What only a server can choose is left out, and so are the stages' stand-ins for it.
 
+use api::certificates_v1::CertificateSigningRequest;
 use api::meta_v1::ObjectMeta;
 
 use crate::server::rules::batch::NEW_UID;
@@ -24,6 +25,12 @@ pub(super) fn remove_metadata(metadata: At<ObjectMeta>, kind: &str, is_new: bool
             name.clear();
         }
     }
+}
+
+/// The server replaces these by what it knows of whoever asks.
+pub(super) fn remove_requester(request: At<CertificateSigningRequest>) {
+    let spec = request.spec();
+    [*spec.username(), *spec.uid(), *spec.groups()].into_iter().for_each(Cursor::clear);
 }
 
 /// Removes from an encoded object the labels that repeat a UID or a name that was left out.

@@ -160,6 +160,9 @@ impl<'a> Draft<'a> {
     fn returned(self, old: Option<Cursor>, update: Update) -> Object {
         self.prepare(old, update);
         made_up::remove_metadata(self.metadata(), self.object.kind(), old.is_none());
+        if old.is_none() && self.kind() == Some("CertificateSigningRequest") {
+            made_up::remove_requester(At::of(self.root()));
+        }
         let is_question = self.built_in.is_some_and(|(_, stages)| !stages.is_stored());
         let reply = self.read_back().encoded(Empty::Kept);
         if is_question {

@@ -21,6 +21,7 @@ pub(super) fn in_storage(resource: &'static Resource, cluster: &Cluster) -> &'st
 
 /// Fields that the defaults only copied to their main place, such as an Event's, need no way back.
 pub(super) fn convert(object: Cursor, to: &Resource, cluster: &Cluster) {
+    const DEVICES_ARE_BASIC: Releases = Releases::since(33);
     At::<Pod>::of(object).api_version().set(to.api_version);
     match (to.kind, to.api_version.rsplit('/').next().unwrap_or_default()) {
         ("EndpointSlice", "v1beta1") => {
@@ -31,6 +32,12 @@ pub(super) fn convert(object: Cursor, to: &Resource, cluster: &Cluster) {
             autoscaler::to_older(At::of(object), version == "v1", cluster.release);
         }
         ("PriorityLevelConfiguration", "v1beta3") => mark_zero_shares(At::of(object)),
+        ("ResourceSlice", "v1alpha3" | "v1beta1")
+            if DEVICES_ARE_BASIC.contains(cluster.release) =>
+        {
+            let devices = At::<api::resource_v1beta1::ResourceSlice>::of(object).spec().devices();
+            devices.iter().for_each(|device| device.basic().ensure_present());
+        }
         ("RuntimeClass", "v1alpha1") => runtime_class(At::of(object)),
         _ => {}
     }
