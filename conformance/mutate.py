@@ -4,7 +4,7 @@
 usage: mutate.py create|update SETTINGS_JSON SEED TRIES BASES.yaml [--every|--stored] > cases.jsonl
 At most a few cases per distinct answer are kept, so rare rules weigh as much as common ones.
 With --every all are kept, for score.py to look for disagreements.
-With --stored the bases and all accepted mutants are kept, with the objects that the server returned.
+With --stored the bases and all accepted mutants are kept, with the server's replies.
 Changes then pile up, and half of them are other spellings, zeros and empty lists.
 """
 

@@ -21,6 +21,7 @@ use super::custom::Definitions;
 use super::decode::decode;
 use super::rules::prelude::*;
 use super::rules::{self, Stages};
+#[cfg(feature = "crds")]
 use super::stages::Write;
 use crate::model::cluster::Cluster;
 use crate::model::document::Document;
@@ -81,6 +82,7 @@ pub(crate) fn as_returned(object: &Object, cluster: &Cluster) -> Object {
 }
 
 /// A decoded and defaulted object as a mutating plugin sees it. It may be a detached copy.
+#[cfg(feature = "crds")]
 pub(crate) fn as_decoded(object: Cursor, cluster: &Cluster) -> Object {
     let draft = Draft::copy_of(object, cluster);
     draft.kind().inspect(|kind| defaults::fill_what_a_write_resets(draft.root(), kind));
@@ -89,6 +91,7 @@ pub(crate) fn as_decoded(object: Cursor, cluster: &Cluster) -> Object {
 
 /// A valid object as a validating plugin sees it: with its generation and first status, but
 /// without what reading it back from storage adds. It may be a detached copy.
+#[cfg(feature = "crds")]
 pub(crate) fn as_validated(write: Write, cluster: &Cluster) -> Object {
     let draft = Draft::copy_of(write.object, cluster);
     let is_of_status = write.status_of().is_some();
