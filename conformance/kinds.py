@@ -46,7 +46,8 @@ def served() -> Iterable[Served]:
 
 def recorded() -> dict[tuple[str, str], set[int]]:
     minors = defaultdict(set)
-    for path in [*HERE.glob("cases/*"), *HERE.glob("found/*")]:
+    # The replies hold no refusal, so they do not show that a release's rules are known.
+    for path in {*HERE.glob("cases/*"), *HERE.glob("found/*")} - {HERE / "cases/replies.jsonl.gz"}:
         for case in read(str(path)):
             obj, release = case["request"]["object"], case["settings"]["kubernetesVersion"]
             minors[obj["kind"], obj["apiVersion"]].add(int(release.split(".")[1]))
