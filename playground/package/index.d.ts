@@ -14,6 +14,16 @@ export interface Settings {
   objectSource?: "Manifest" | "Cluster";
   /** The admission plugins that the cluster turns on or off. */
   admissionPlugins?: Record<string, boolean> | string;
+  /** Pod Security's defaults and exemptions, as in the server's PodSecurityConfiguration. */
+  podSecurity?: {
+    apiVersion?: string;
+    kind?: string;
+    defaults?: Partial<
+      Record<"enforce" | "audit" | "warn", "privileged" | "baseline" | "restricted"> &
+        Record<"enforce-version" | "audit-version" | "warn-version", string>
+    >;
+    exemptions?: { usernames?: string[]; runtimeClasses?: string[]; namespaces?: string[] };
+  };
   customResourceDefinitions?: object[];
   /** Named overrides of the keys above. An object must pass on each. */
   targets?: Record<string, Omit<Settings, "targets">>;

@@ -36,6 +36,11 @@ pub(crate) fn advise(
     check: &mut Check,
 ) {
     let Some(meant) = meant(objects, of, name) else { return };
+    // After a mutating policy the plugins run again.
+    let field = at.location().to_string();
+    if check.advice.iter().any(|it| it.code == Code::REFERENCE_NEAR_MISS && it.field == field) {
+        return;
+    }
     let (kind, name, other) = (of.kind, quoted(name), quoted(&meant));
     let message =
         format_args!("no {kind} {name} is among the known objects; did you mean {other}?");

@@ -14,6 +14,7 @@ mod messages;
 mod others;
 #[path = "../recorded/oversized.rs"]
 mod oversized;
+mod plugins;
 mod policies;
 mod secrets;
 mod settings;

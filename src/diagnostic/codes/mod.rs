@@ -31,6 +31,7 @@ mod fields;
 mod kinds;
 mod metadata;
 mod networks;
+mod pod_security;
 mod pods;
 mod policies;
 mod quotas;
@@ -51,6 +52,7 @@ pub(super) fn explained() -> impl Iterator<Item = &'static (Code, &'static str)>
         kinds::EXPLAINED,
         metadata::EXPLAINED,
         networks::EXPLAINED,
+        pod_security::EXPLAINED,
         pods::EXPLAINED,
         policies::EXPLAINED,
         quotas::EXPLAINED,

@@ -1,6 +1,7 @@
 //! The server whose verdict is wanted: its release, gates and flags.
 
 pub(crate) mod gates;
+pub(crate) mod pod_security;
 mod release;
 pub(crate) mod runtime_config;
 
@@ -31,6 +32,7 @@ pub(crate) struct Cluster {
     pub object_source: ObjectSource,
     /// The plugins that are turned on or off against their default.
     pub admission_plugins: BTreeMap<&'static str, bool>,
+    pub pod_security: pod_security::Configuration,
     /// Whether its findings will be merged with those of other targets.
     pub is_target: bool,
 }
@@ -74,6 +76,7 @@ impl Default for Cluster {
             reject_dropped: false,
             object_source: ObjectSource::Manifest,
             admission_plugins: BTreeMap::new(),
+            pod_security: pod_security::Configuration::default(),
             is_target: false,
         }
     }

@@ -20,6 +20,10 @@ impl Release {
         (OLDEST_MINOR..=NEWEST_MINOR).map(Self)
     }
 
+    pub fn minor(self) -> u8 {
+        self.0
+    }
+
     /// Reads `1.34`, `v1.34.2`, `1.34+` or `1.34.2-gke.100`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut parts = text.trim().trim_start_matches(['v', 'V']).split(['.', '-', '+']);

@@ -9,6 +9,7 @@ mod default_toleration_seconds;
 mod limit_ranger;
 pub(super) mod namespace_lifecycle;
 mod persistent_volume_claim_resize;
+mod pod_security;
 mod pod_topology_labels;
 mod policies;
 mod priority;
@@ -32,7 +33,7 @@ pub(super) const PLUGINS: &[Plugin] = &[
     limit_ranger::PLUGIN,
     service_account::PLUGIN,
     taint_nodes_by_condition::PLUGIN,
-    // PodSecurity
+    pod_security::PLUGIN,
     priority::PLUGIN,
     default_toleration_seconds::PLUGIN,
     default_storage_class::PLUGIN,

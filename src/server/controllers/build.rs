@@ -8,6 +8,7 @@ use api::batch_v1::CronJob;
 use api::core_v1::{PersistentVolumeClaim, Pod, PodTemplateSpec};
 
 use crate::server::rules::apps::stateful_set::mount_claim;
+use crate::server::rules::core::pod::parts;
 use crate::server::rules::prelude::*;
 
 /// Stands for the hash of a template, which has up to this many characters.
@@ -45,7 +46,9 @@ pub(crate) fn pod(workload: Cursor) -> Option<At<Pod>> {
     metadata.namespace().assign(owner.metadata().namespace());
     pod.api_version().set("v1");
     pod.kind().set("Pod");
-    pod.spec().service_account_name().default_to("default");
+    if !parts::is_mirror(metadata) {
+        pod.spec().service_account_name().default_to("default");
+    }
     match owner.kind().get() {
         "StatefulSet" => give_identity(pod, owner),
         "Deployment" => {

@@ -8,7 +8,7 @@ const SERVER_MANAGERS: [&str; 2] =
     ["kube-apiserver", "api-priority-and-fairness-config-producer-v1"];
 
 /// Refusing these would stop running workloads, for a fault that lies in their owner.
-pub(super) fn is_control_plane(user: &str) -> bool {
+pub(crate) fn is_control_plane(user: &str) -> bool {
     ["system:apiserver", "system:kube-controller-manager", "system:kube-scheduler"].contains(&user)
         || user.starts_with("system:node:")
         || user.starts_with("system:serviceaccount:kube-system:") && is_controller(user)

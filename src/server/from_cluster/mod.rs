@@ -10,6 +10,8 @@ mod update;
 
 use std::collections::BTreeSet;
 
+pub(super) use authors::is_control_plane;
+
 use super::{Request, Review, Server, stages};
 use crate::diagnostic::{Code, Finding, Report};
 use crate::model::Object;

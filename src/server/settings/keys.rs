@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
+use super::pod_security::PodSecurity;
 use super::reader::Either;
 use crate::model::cluster::{Enforcement, FieldValidation, ObjectSource};
 
@@ -38,6 +39,8 @@ pub(super) struct Keys {
     pub object_source: Option<ObjectSource>,
     /// The admission plugins that the cluster turns on or off: a map of names to booleans, or "A=false".
     pub admission_plugins: Option<Switches>,
+    /// Pod Security's defaults and exemptions, as in the server's PodSecurityConfiguration.
+    pub pod_security: Option<PodSecurity>,
     /// Whole CustomResourceDefinitions.
     pub custom_resource_definitions: Option<Vec<Value>>,
     /// Servers that must all accept an object, each with the keys in which it differs. Only at the top.

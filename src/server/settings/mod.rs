@@ -2,6 +2,7 @@
 
 mod flags;
 mod keys;
+mod pod_security;
 mod reader;
 
 use keys::{DroppedFields, Keys};
@@ -163,6 +164,9 @@ fn cluster(own: &Keys, shared: &Keys, source: ObjectSource) -> Result<Cluster, S
         cluster.admission_plugins.insert(known, on.unwrap_or(true));
         Ok(())
     })?;
+    if let Some(configuration) = given!(pod_security) {
+        cluster.pod_security = under("podSecurity", configuration.read())?;
+    }
     if let Some(ranges) = given!(service_ranges) {
         cluster.service_ranges = under("serviceClusterIPRanges", flags::service_ranges(ranges))?;
     }

@@ -91,6 +91,10 @@ fn validate(attempt: &Attempt, check: &mut Check) {
         return;
     }
     if parts::is_mirror(pod.metadata()) {
+        if !is_new {
+            let message = "a mirror Pod has no ServiceAccount, which ephemeral containers need";
+            check.forbidden(Code::ACCOUNT_MIRROR_POD, pod.spec().ephemeral_containers(), message);
+        }
         return mirror::validate(pod.spec(), check);
     }
     let reference = reference(attempt, pod.spec());

@@ -8,6 +8,7 @@ mod claims;
 mod containers;
 mod defaults;
 mod env;
+mod ephemeral;
 pub(crate) mod field_refs;
 pub(crate) mod footprint;
 mod gates;
@@ -52,7 +53,7 @@ pub(crate) const GATED: &[Gated] =
 
 impl Kind for Pod {
     const GATED: &'static [&'static [Gated]] = &[GATED];
-    const SUBRESOURCES: &'static [Subresource] = &[resize::SUBRESOURCE];
+    const SUBRESOURCES: &'static [Subresource] = &[ephemeral::SUBRESOURCE, resize::SUBRESOURCE];
 
     fn defaults(pod: At<Self>, check: &mut Check) {
         defaults::pod_only(pod.spec(), check);

@@ -3,7 +3,7 @@
 use api::core_v1::{Container, Pod, PodSpec, ResourceRequirements};
 
 use super::footprint::Side;
-use super::update::RESIZABLE;
+use super::update::{self, RESIZABLE};
 use super::{parts, quality_of_service};
 use crate::server::rules::Subresource;
 use crate::server::rules::prelude::*;
@@ -39,13 +39,7 @@ fn prepare(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
         return;
     }
     let asked = At::<PodSpec>::of(spec.detached_copy());
-    spec.assign(old.spec());
-    pod.status().assign(old.status());
-    let (metadata, stored) = (pod.metadata(), old.metadata());
-    metadata.labels().assign(stored.labels());
-    metadata.annotations().assign(stored.annotations());
-    metadata.finalizers().assign(stored.finalizers());
-    metadata.owner_references().assign(stored.owner_references());
+    update::undo_all(pod, old);
     if check.enabled(Gate::InPlacePodLevelResourcesVerticalScaling) {
         spec.resources().assign(asked.resources());
     }

@@ -59,6 +59,17 @@ pub(super) fn validate(pod: At<Pod>, old: At<Pod>, check: &mut Check) {
     }
 }
 
+/// For a subresource, which then takes over its own part of the request.
+pub(super) fn undo_all(pod: At<Pod>, old: At<Pod>) {
+    pod.spec().assign(old.spec());
+    pod.status().assign(old.status());
+    let (metadata, stored) = (pod.metadata(), old.metadata());
+    metadata.labels().assign(stored.labels());
+    metadata.annotations().assign(stored.annotations());
+    metadata.finalizers().assign(stored.finalizers());
+    metadata.owner_references().assign(stored.owner_references());
+}
+
 /// Whether this is a container's request or limit of cpu or memory.
 fn is_resizable(entry: Cursor) -> bool {
     let resources = entry.parent().and_then(Cursor::parent);
