@@ -26,8 +26,9 @@ pub(crate) const QUOTAS: Collection = Collection::of("", "ResourceQuota");
 
 /// Where an update can resize a Pod, each is counted.
 const RESIZES_BY_UPDATE: Releases = Releases::between(27, 31);
-/// A Pod that shrinks must then bring the quota within its limit.
-const CHECKS_WHAT_SHRINKS: Releases = Releases::between(27, 29);
+/// With that gate, a Pod that shrinks must bring the quota within its limit, and the update of any
+/// other object counts as a new one.
+const MISCOUNTS_UPDATES: Releases = Releases::between(27, 29);
 /// An update that brings an object into a quota's scope counts whole.
 const FOLLOWS_CHANGES_OF_SCOPE: Releases = Releases::since(33);
 
@@ -41,7 +42,10 @@ fn validate(attempt: &Attempt, check: &mut Check) {
     }
     let (server, object) = (attempt.server, attempt.write.object);
     let Some(usage) = Usage::of(server, object) else { return };
-    let old = attempt.write.old.and_then(|old| Usage::of(server, old));
+    let forgets_old = attempt.kind != "Pod"
+        && check.release_in(MISCOUNTS_UPDATES)
+        && check.enabled(Gate::InPlacePodVerticalScaling);
+    let old = attempt.write.old.filter(|_| !forgets_old).and_then(|old| Usage::of(server, old));
     for other in &quotas {
         let quota = Quota::of(other, check.cluster);
         if !can_tell_scope(object, &usage, &quota, other, check) || !quota.covers(&usage) {
@@ -145,7 +149,7 @@ fn fits(
     quota: &Quota,
     check: &mut Check,
 ) {
-    let may_shrink = attempt.kind == "Pod" && check.release_in(CHECKS_WHAT_SHRINKS);
+    let may_shrink = attempt.kind == "Pod" && check.release_in(MISCOUNTS_UPDATES);
     let lost = old.iter().flat_map(|old| old.amounts.keys()).filter(|it| usage.get(it) == 0);
     for name in usage.amounts.keys().chain(lost) {
         let Some(&hard) = quota.hard.get(name) else { continue };
