@@ -33,6 +33,10 @@ impl Earlier {
         Self { namespace: namespace.into(), ..Self::default() }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.forms.is_empty()
+    }
+
     pub(super) fn has(&self, key: &Key) -> bool {
         self.forms.contains_key(key)
     }

@@ -4,6 +4,7 @@ pub(crate) mod apply;
 mod earlier;
 mod index;
 pub(crate) mod manifest;
+mod quotas;
 mod source;
 mod verdict;
 
@@ -14,6 +15,7 @@ pub(crate) use earlier::Earlier;
 pub(crate) use index::{Coverage, Notes, State, USUAL_KINDS};
 use index::{Index, View};
 pub use manifest::NonManifest;
+use quotas::Ledger;
 pub(crate) use source::EachSource;
 pub use source::Source;
 pub use verdict::{Diagnostic, Identity, Status, Verdict};
@@ -22,6 +24,7 @@ use crate::diagnostic::{Code, Report};
 use crate::model::document::Raw;
 use crate::model::schema::{Resource, group_of};
 use crate::model::{DEFAULT_NAMESPACE, Error, Object};
+use crate::server::admission::resource_quota::QUOTAS;
 use crate::server::admission::webhooks;
 use crate::server::{Context, Server, Settings};
 
@@ -43,6 +46,8 @@ pub struct Project<'a> {
     completed: OnceLock<Settings>,
     each_source: Arc<EachSource<'a>>,
     index: OnceLock<Index<'a>>,
+    /// Made once an object's namespace has a quota.
+    ledger: OnceLock<Ledger>,
     state: Option<State<'a>>,
     is_complete: bool,
     namespace: Option<String>,
@@ -66,6 +71,7 @@ impl<'a> Project<'a> {
             completed,
             each_source,
             index,
+            ledger: OnceLock::new(),
             state,
             is_complete,
             namespace,
@@ -175,6 +181,12 @@ impl<'a> Project<'a> {
             verdict.webhooks =
                 webhooks::matching(Server::first_of(context), object, earlier.as_ref());
         }
+        if let Some(object) = review.object.as_ref().filter(|_| review.report.allowed)
+            && self.has_quotas(&others.asker.namespace)
+        {
+            let place = (source.short_path(), verdict.line, &others.asker);
+            self.ledger.get_or_init(|| Ledger::of(self)).report(place, object, &mut review.report);
+        }
         if let Some(sent) = sent.filter(|_| review.report.allowed && review.report.checked) {
             (verdict.sent, verdict.stored) = (Some(sent), review.stored().map(Box::new));
         }
@@ -193,6 +205,13 @@ impl<'a> Project<'a> {
             });
             Index::new(notes, self.each_source.clone(), self.namespace())
         })
+    }
+
+    /// In any environment.
+    fn has_quotas(&self, namespace: &str) -> bool {
+        let of = QUOTAS.within(namespace);
+        !namespace.is_empty()
+            && (self.index().has_any(of) || self.state.iter().any(|it| it.has_any(of)))
     }
 
     fn settings_for(&self, object: &Object) -> &Settings {

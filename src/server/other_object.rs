@@ -38,6 +38,11 @@ impl OtherObject {
         Self(Arc::new(Held { key, json, place, summaries: Mutex::default() }))
     }
 
+    /// The same object in the same place, saying something else.
+    pub(crate) fn with_content(&self, object: &Object) -> Self {
+        Self::placed(object, &self.0.key.namespace, self.0.place.clone())
+    }
+
     /// Its `metadata.name`.
     pub fn name(&self) -> &str {
         &self.0.key.name

@@ -16,6 +16,7 @@ mod others;
 mod oversized;
 mod plugins;
 mod policies;
+mod quotas;
 mod secrets;
 mod settings;
 mod snapshot;

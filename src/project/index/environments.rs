@@ -46,7 +46,7 @@ impl Environments {
     }
 
     /// The names of the environments that `path` is in, below its first `depth` parts.
-    fn of<'p>(&self, path: &'p Path, depth: usize) -> Vec<&'p OsStr> {
+    pub fn of<'p>(&self, path: &'p Path, depth: usize) -> Vec<&'p OsStr> {
         let below = path.ancestors().take(path.iter().count().saturating_sub(depth));
         let own = below.take_while(|_| !self.0.is_empty()).filter(|it| self.0.contains(*it));
         own.filter_map(Path::file_stem).collect()

@@ -7,12 +7,14 @@ mod notes;
 mod shelves;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use coverage::Coverage;
 use environments::Environments;
+pub(super) use notes::each_object_in;
 pub(crate) use notes::{Notes, USUAL_KINDS};
 use shelves::Shelves;
 pub(super) use view::View;
@@ -43,6 +45,20 @@ impl<'a> Index<'a> {
         let entries = notes.into_iter().flat_map(|notes| notes.kept).collect();
         Self { shelves: Shelves::new(entries, each_source, namespace), environments, turns }
     }
+
+    pub fn has_any(&self, of: Collection) -> bool {
+        self.shelves.find(of, None, |all| !all.is_empty())
+    }
+
+    /// The names of those that a file is in, the innermost first.
+    pub fn environment_of<'p>(&self, path: &'p Path) -> Vec<&'p OsStr> {
+        self.environments.of(path, 0)
+    }
+
+    /// In how many environments the files stand.
+    pub fn environment_depths(&self) -> BTreeSet<usize> {
+        self.turns.keys().map(|path| self.environment_of(path).len()).collect()
+    }
 }
 
 impl<'a> State<'a> {
@@ -53,6 +69,10 @@ impl<'a> State<'a> {
             covered.extend(notes.coverage);
         }
         Self { shelves: Shelves::new(entries, each_source, DEFAULT_NAMESPACE), covered }
+    }
+
+    pub(super) fn has_any(&self, of: Collection) -> bool {
+        self.shelves.find(of, None, |all| !all.is_empty())
     }
 
     fn covers(&self, collection: Collection) -> bool {

@@ -113,6 +113,27 @@ impl Notes {
     }
 }
 
+/// Gives each object of the `wanted` namespaces with its line, and parses few others.
+pub(in crate::project) fn each_object_in(
+    source: Source,
+    default: &str,
+    wanted: &dyn Fn(&str) -> bool,
+    each: &mut dyn FnMut(Object, usize),
+) {
+    let is_wanted =
+        |namespace: &str| wanted(if namespace.is_empty() { default } else { namespace });
+    for (lines, text) in manifest::documents(source.text) {
+        if glance::at(text).is_none_or(|glance| is_wanted(glance.namespace)) {
+            let document = Source { text, first_line: source.first_line + lines, ..source };
+            document.each_object(&mut |object, line| {
+                if is_wanted(object.namespace()) && NonManifest::of_object(&object).is_none() {
+                    each(object, line);
+                }
+            });
+        }
+    }
+}
+
 impl Identity {
     fn of(&Glance { kind, namespace, name }: &Glance, otherwise: &str) -> Self {
         let mut digest = DefaultHasher::new();

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use super::notes::Entry;
 use super::{Index, State};
+use crate::diagnostic::Related;
 use crate::model::{Key, Object};
-use crate::project::{Apply, Project};
+use crate::project::{Apply, Project, quotas};
+use crate::server::admission::resource_quota::QUOTAS;
 use crate::server::{Collection, Lookup, Objects, OtherObject};
 
 /// Each object that asks looks at each candidate. Past this many, the answer is unknown.
@@ -18,7 +20,9 @@ pub(in crate::project) struct View<'v, 'a> {
     path: &'v Path,
     line: usize,
     /// It is not among its own others.
-    asker: Key,
+    pub asker: Key,
+    /// Whether it is judged as a new object, even if it has an earlier form.
+    is_judged_as_new: bool,
     /// The Namespace that it needs, if that is applied only after it.
     pub comes_later: Cell<Option<OtherObject>>,
 }
@@ -33,7 +37,57 @@ struct Found {
 impl<'v, 'a> View<'v, 'a> {
     pub fn new(project: &'v Project<'a>, path: &'v Path, line: usize, asker: &Object) -> Self {
         let (index, asker) = (project.index(), Key::of(asker, project.namespace()));
-        Self { project, index, path, line, asker, comes_later: Cell::default() }
+        Self {
+            project,
+            index,
+            path,
+            line,
+            asker,
+            is_judged_as_new: false,
+            comes_later: Cell::default(),
+        }
+    }
+
+    pub fn judging_as_new(self) -> Self {
+        Self { is_judged_as_new: true, ..self }
+    }
+
+    /// Without the status that a controller would give them.
+    pub fn as_written(&self, of: Collection) -> Vec<OtherObject> {
+        self.find(of, None).objects
+    }
+
+    /// The export's own, even if a manifest replaces it.
+    pub fn exported(&self, of: Collection, name: &str) -> Option<OtherObject> {
+        let read =
+            |all: &[Entry]| all.iter().map(|it| &it.object).rfind(|it| it.is_in(of)).cloned();
+        self.state()?.shelves.find(of, Some(name), read)
+    }
+
+    pub fn exported_self(&self) -> Option<OtherObject> {
+        self.export_covers_self().then(|| self.exported(self.own_collection(), &self.asker.name))?
+    }
+
+    pub fn export_covers_self(&self) -> bool {
+        self.state().is_some_and(|state| state.covers(self.own_collection()))
+    }
+
+    fn own_collection(&self) -> Collection<'_> {
+        Collection::of(&self.asker.group, &self.asker.kind).within(&self.asker.namespace)
+    }
+
+    /// Whether the other object is in the export, or earlier in the input.
+    pub fn comes_after(&self, other: &Related) -> bool {
+        let turn = other.file.as_ref().and_then(|file| self.index.turns.get(Path::new(file)));
+        (turn, other.line) < (self.index.turns.get(self.path), Some(self.line))
+    }
+
+    /// Whether the request would create an object that is already there.
+    fn creates_again(&self) -> bool {
+        match self.project.earlier.has(&self.asker) {
+            true => self.is_judged_as_new,
+            false => self.exported_self().is_some(),
+        }
     }
 
     fn state(&self) -> Option<&State<'a>> {
@@ -99,7 +153,12 @@ impl<'v, 'a> View<'v, 'a> {
 
 impl Objects for View<'_, '_> {
     fn list(&self, of: Collection<'_>) -> Vec<OtherObject> {
-        self.find(of, None).objects
+        let mut all = self.as_written(of);
+        for quota in all.iter_mut().filter(|_| of == QUOTAS.within(of.namespace)) {
+            let (cluster, kind) = (&self.project.given.cluster, &self.asker.kind);
+            *quota = quotas::as_counted(quota, cluster, kind, &|| self.creates_again());
+        }
+        all
     }
 
     fn is_complete(&self, of: Collection<'_>) -> bool {

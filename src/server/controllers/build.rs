@@ -5,7 +5,7 @@
 
 use api::apps_v1::{Deployment, StatefulSet};
 use api::batch_v1::CronJob;
-use api::core_v1::{PersistentVolumeClaim, Pod, PodTemplateSpec};
+use api::core_v1::{PersistentVolumeClaim, Pod, PodTemplateSpec, Volume};
 
 use crate::server::rules::apps::stateful_set::mount_claim;
 use crate::server::rules::core::pod::parts;
@@ -112,5 +112,23 @@ pub(crate) fn claim<'a>(
     claim.metadata().name().set(&claim_name(set, template));
     claim.metadata().namespace().assign(set.metadata().namespace());
     claim.status().clear();
+    claim
+}
+
+/// The claim that is made for a Pod's ephemeral `volume`.
+pub(crate) fn ephemeral_claim<'a>(
+    pod: At<Pod>,
+    volume: At<'a, Volume>,
+) -> At<'a, PersistentVolumeClaim> {
+    let claim =
+        At::<PersistentVolumeClaim>::of(volume.ephemeral().volume_claim_template().detached_copy());
+    claim.api_version().set("v1");
+    claim.kind().set("PersistentVolumeClaim");
+    claim.metadata().name().set(&format!(
+        "{}-{}",
+        pod.metadata().name().get(),
+        volume.name().get()
+    ));
+    claim.metadata().namespace().assign(pod.metadata().namespace());
     claim
 }

@@ -1,0 +1,55 @@
+//! The status with which the plugin sees a quota. A manifest has none, but soon gets one.
+//!
+//! Nothing is used in it, so the plugin refuses what could never fit. What is deployed, and what
+//! the other manifests take, is for the ledger to add.
+
+use std::sync::OnceLock;
+
+use crate::model::cluster::Cluster;
+use crate::model::document::Raw;
+use crate::model::generated::views::core_v1::ResourceQuota;
+use crate::model::view::At;
+use crate::server::OtherObject;
+use crate::server::admission::resource_quota::{Quota, Usage};
+use crate::server::controllers::demand::is_workload;
+
+#[derive(Default)]
+struct Forms {
+    whole: OnceLock<OtherObject>,
+    of_pods: OnceLock<OtherObject>,
+    idle: OnceLock<OtherObject>,
+}
+
+/// For an object of that `kind`. One that is deployed, and judged as new all the same, takes
+/// nothing more by itself, although its Pods are made again.
+pub(in crate::project) fn as_counted(
+    quota: &OtherObject,
+    cluster: &Cluster,
+    kind: &str,
+    is_deployed: &dyn Fn() -> bool,
+) -> OtherObject {
+    let forms = quota.summary(cluster, |_| Forms::default());
+    let limiting = |form: &OnceLock<OtherObject>, is_kept: fn(&str) -> bool| {
+        form.get_or_init(|| with_status(quota, cluster, is_kept)).clone()
+    };
+    let whole = limiting(&forms.whole, |_| true);
+    if !Quota::of(&whole, cluster).may_count(kind) || !is_deployed() {
+        whole
+    } else if is_workload(kind) {
+        limiting(&forms.of_pods, |name| !Usage::is_plain_count(name))
+    } else {
+        limiting(&forms.idle, |_| false)
+    }
+}
+
+fn with_status(other: &OtherObject, cluster: &Cluster, is_kept: fn(&str) -> bool) -> OtherObject {
+    let object = other.open(cluster);
+    let quota = At::<ResourceQuota>::of(object.0.root());
+    let status = quota.status();
+    status.clear();
+    for limit in quota.spec().hard().iter().filter(|limit| is_kept(limit.entry_key())) {
+        status.hard().new_entry(limit.entry_key()).copy_from(*limit);
+        status.used().new_entry(limit.entry_key()).set_raw(Raw::Text("0"));
+    }
+    other.with_content(&object)
+}
