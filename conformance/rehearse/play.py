@@ -9,6 +9,7 @@ import json
 import sys
 from pathlib import Path
 
+import admission
 import eviction
 import kubelet
 import mirroring
@@ -17,6 +18,7 @@ import scheduling
 import services
 
 PARTS = {
+    "admission": admission.record,
     "eviction": eviction.record,
     "kubelet": kubelet.record,
     "mirroring": mirroring.record,
@@ -33,4 +35,4 @@ for part in sys.argv[1:] or PARTS:
     text = "".join(json.dumps(case, separators=(",", ":")) + "\n" for case in cases)
     path = Path(__file__).parent / "answers" / f"{part}.jsonl.gz"
     path.write_bytes(gzip.compress(text.encode(), mtime=0))
-    print(f"{part}: {sum(len(case['trials']) for case in cases)} trials")
+    print(f"{part}: {sum(len(case.get('trials', [case])) for case in cases)} trials")

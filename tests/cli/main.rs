@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod controllers;
 mod custom;
 mod explain;
 mod formats;
