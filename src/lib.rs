@@ -18,8 +18,6 @@
 //! ```
 
 #![warn(missing_docs)]
-// A build without the command line uses only part of the core. The full build finds dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 // In the policy, a panic denies a valid request.
 #![cfg_attr(
     not(test),
