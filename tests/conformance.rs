@@ -15,14 +15,21 @@ fn known_differences() -> PathBuf {
     recorded::root().join("conformance/known-differences.txt")
 }
 
+/// Those whose cases stand among other objects, which the policy cannot be given.
+fn admission_sets() -> Vec<PathBuf> {
+    let files = fs::read_dir(recorded::root().join("conformance/admission")).unwrap();
+    files.map(|file| file.unwrap().path()).collect()
+}
+
 /// The scorer's output, unless the cases that differ are just those that `known` names.
 fn surprises(set: &Path, known: &Path) -> Option<String> {
+    let has_replies = set.ends_with("replies.jsonl.gz") || admission_sets().contains(&set.into());
     let output = Command::new("python3")
         .arg(recorded::root().join("conformance/score.py"))
         .args(["--show", "3", "--measure", "warnings", "--exactly"])
         .args([known, set])
         .args(["--", env!("CARGO_BIN_EXE_kubeverdict"), "review"])
-        .args(set.ends_with("replies.jsonl.gz").then_some("--stored"))
+        .args(has_replies.then_some("--stored"))
         .output()
         .expect("the scorer needs python3");
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
@@ -30,11 +37,20 @@ fn surprises(set: &Path, known: &Path) -> Option<String> {
     (!output.status.success()).then(|| format!("{}:\n{}", set.display(), telling.join("\n")))
 }
 
+fn assert_agreement(sets: &[PathBuf]) {
+    let known = known_differences();
+    let failures: Vec<String> = sets.iter().filter_map(|set| surprises(set, &known)).collect();
+    assert!(!sets.is_empty() && failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
 #[test]
 fn every_case_agrees_apart_from_the_known_differences() {
-    let (sets, known) = (recorded::sets(), known_differences());
-    let failures: Vec<String> = sets.iter().filter_map(|set| surprises(set, &known)).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    assert_agreement(&recorded::sets());
+}
+
+#[test]
+fn every_case_among_other_objects_agrees() {
+    assert_agreement(&admission_sets());
 }
 
 #[test]

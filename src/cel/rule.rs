@@ -5,6 +5,7 @@ use crate::diagnostic::Reason;
 use crate::model::document::Cursor;
 use crate::model::wording::{did_you_mean, quoted};
 
+#[cfg_attr(not(feature = "crds"), expect(dead_code, reason = "that build only counts them"))]
 pub(crate) struct Rule {
     pub source: String,
     pub message: String,

@@ -12,10 +12,14 @@ use std::sync::{Arc, OnceLock};
 
 pub use apply::Apply;
 pub(crate) use earlier::Earlier;
-pub(crate) use index::{Coverage, Notes, State, USUAL_KINDS};
+#[cfg(feature = "rehearse")]
+pub(crate) use index::{Coverage, USUAL_KINDS};
 use index::{Index, View};
+pub(crate) use index::{Notes, State};
 pub use manifest::NonManifest;
 use quotas::Ledger;
+#[cfg(feature = "rehearse")]
+pub(crate) use quotas::with_nothing_used;
 pub(crate) use source::EachSource;
 pub use source::Source;
 pub use verdict::{Diagnostic, Identity, Status, Verdict};
@@ -112,6 +116,7 @@ impl<'a> Project<'a> {
     }
 
     /// For a host that has read the sources' notes itself, on several cores.
+    #[cfg(feature = "cli")]
     pub(crate) fn with_notes(self, notes: Vec<Notes>) -> Self {
         let index = Index::new(notes, self.each_source.clone(), self.namespace());
         Self { index: index.into(), ..self }

@@ -90,6 +90,7 @@ pub struct Diagnostic {
     pub end_column: usize,
     /// As much of the line as is safe to show.
     #[serde(skip)]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a terminal shows it"))]
     pub(crate) excerpt: Option<Excerpt>,
 }
 
@@ -131,6 +132,7 @@ impl Verdict {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Diagnostic {
     pub(crate) fn nowhere(severity: Severity, finding: Finding) -> Self {
         Self { severity, finding, line: 0, column: 0, end_column: 0, excerpt: None }

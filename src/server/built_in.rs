@@ -140,7 +140,7 @@ impl Strategy for BuiltIn {
 ///
 /// # Errors
 /// The first value of a wrong type.
-pub(crate) fn read_stored(object: &Object, cluster: &Cluster) -> Result<(), Finding> {
+pub(crate) fn read_stored(object: &Object, cluster: &Cluster) -> Result<(), Box<Finding>> {
     let Some(resource) = Resource::find(object.api_version(), object.kind()) else { return Ok(()) };
     let mut lenient = cluster.lenient();
     if !resource.available.contains(cluster.release) {
@@ -151,7 +151,7 @@ pub(crate) fn read_stored(object: &Object, cluster: &Cluster) -> Result<(), Find
     let error = check.errors.drain(..).next();
     let stages = rules::find(group_of(resource.api_version), resource.kind);
     stages.inspect(|stages| stages.defaults(object.0.root(), &mut check));
-    error.map_or(Ok(()), Err)
+    error.map(Box::new).map_or(Ok(()), Err)
 }
 
 /// None, with an error, if the server does not serve the object. None alone if it is not built in.

@@ -23,6 +23,7 @@ pub(crate) enum Wanted {
 
 /// The names that an expression may use.
 #[derive(Clone, Default)]
+#[cfg_attr(not(feature = "crds"), expect(dead_code, reason = "that build compiles nothing"))]
 pub(crate) struct Scope {
     device: bool,
     params: bool,

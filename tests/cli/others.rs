@@ -23,7 +23,8 @@ fn an_object_meets_the_nearest_of_its_own_environment() {
     let (ending, active, a, b) =
         (namespace("Terminating"), namespace("Active"), map("a"), map("b"));
     let own = format!("{active}---\n{b}");
-    let layouts: [(&[(&str, &str)], &[&str]); 8] = [
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let layouts: [(Files, &[&str]); 8] = [
         (&[("infra/ns.yaml", &ending), ("apps/a/map.yaml", &a)], &["apps/a/map.yaml"]),
         (&[("ns.yaml", &ending), ("b.yaml", &own)], &[]),
         (
@@ -112,4 +113,12 @@ fn kubectl_needs_the_namespace_first() {
     ] {
         assert_eq!(refused(folder.path(), flags), [""; 0], "{flags}");
     }
+}
+
+#[test]
+fn of_two_default_priority_classes_the_second_is_refused() {
+    let class =
+        crate::object("scheduling.k8s.io/v1", "PriorityClass", "value: 1\nglobalDefault: true");
+    let folder = project(&[("a.yaml", &class), ("b.yaml", &class.replace("demo", "other"))]);
+    assert_eq!(refused(folder.path(), "."), ["b.yaml"]);
 }

@@ -142,3 +142,21 @@ fn a_pod_that_is_being_shrunk_holds_what_it_has() {
     let steps = apply(&[node("n1"), with(pod("a", "1"), resized)], &[deployment("next", 1, "1")]);
     steps.says("next", false, "other Pods leave 0");
 }
+
+#[test]
+fn a_quota_adds_up_what_is_used_and_what_each_step_takes() {
+    let (hard, used) = (json!({"pods": "4"}), json!({"pods": "1"}));
+    let body = json!({"spec": {"hard": hard}, "status": {"hard": hard, "used": used}});
+    let state = [node("n1"), make("v1", "ResourceQuota", "share", body)];
+    let sized = |name, replicas| deployment(name, replicas, "1m");
+    let steps = apply(&state, &[sized("a", 2), sized("b", 2), sized("a", 1), sized("c", 2)]);
+    steps.says("b", false, "its Pods add 2 to the 3 in use");
+    steps.says("c", true, "places 2 Pods");
+}
+
+#[test]
+fn pods_that_a_plugin_refuses_are_not_placed() {
+    let labels = json!({"pod-security.kubernetes.io/enforce": "restricted"});
+    let namespace = make("v1", "Namespace", "default", json!({"metadata": {"labels": labels}}));
+    apply(&[node("n1"), namespace], &[deployment("web", 1, "1")]).says("web", false, "restricted");
+}

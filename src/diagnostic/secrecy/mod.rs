@@ -7,8 +7,10 @@
 mod withheld;
 mod zones;
 
-pub(crate) use withheld::{HIDDEN, Withheld};
-pub(crate) use zones::{Zone, Zones};
+pub(crate) use withheld::Withheld;
+pub(crate) use zones::Zones;
+#[cfg(any(feature = "crds", feature = "yaml"))]
+pub(crate) use {withheld::HIDDEN, zones::Zone};
 
 use crate::diagnostic::{Finding, Report};
 use crate::model::document::Document;

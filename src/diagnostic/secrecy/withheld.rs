@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
+#[cfg(feature = "yaml")]
 use crate::diagnostic::Finding;
 use crate::model::work;
 
@@ -47,6 +48,7 @@ impl Withheld {
         self.0.is_empty()
     }
 
+    #[cfg(feature = "yaml")]
     pub fn conceal(&self, finding: &mut Finding) {
         if !self.is_empty() {
             (finding.field, finding.message) =

@@ -50,7 +50,10 @@ impl Gate {
     pub fn name(self) -> &'static str {
         self.history().name
     }
+}
 
+#[cfg(any(feature = "cli", feature = "web"))]
+impl Gate {
     /// Alpha, Beta, GA or Deprecated. None if the release does not have the gate.
     pub fn stage_in(self, release: Release) -> Option<&'static str> {
         let History { alpha, beta, stable, deprecated, .. } = self.history();

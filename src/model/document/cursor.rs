@@ -236,6 +236,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Empty if the node has no key in the source.
+    #[cfg(feature = "yaml")]
     pub fn own_key_span(self) -> Span {
         self.node().key_span
     }
@@ -245,6 +246,7 @@ impl<'a> Cursor<'a> {
         self.node().value_span
     }
 
+    #[cfg(feature = "yaml")]
     pub fn is_block_text(self) -> bool {
         matches!(self.value(), Value::Text(_)) && self.own_value_span().is_empty()
     }

@@ -113,6 +113,7 @@ impl FieldId {
     }
 
     /// The releases in which a type of the owner's name has a field of this name. Scans the table.
+    #[cfg(any(feature = "cli", feature = "web"))]
     pub fn in_any_version(self) -> Releases {
         let own = self.get();
         let alike = FIELDS

@@ -14,8 +14,10 @@ use std::sync::Arc;
 
 pub(crate) use coverage::Coverage;
 use environments::Environments;
+pub(crate) use notes::Notes;
+#[cfg(feature = "rehearse")]
+pub(crate) use notes::USUAL_KINDS;
 pub(super) use notes::each_object_in;
-pub(crate) use notes::{Notes, USUAL_KINDS};
 use shelves::Shelves;
 pub(super) use view::View;
 

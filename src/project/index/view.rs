@@ -114,6 +114,9 @@ impl<'v, 'a> View<'v, 'a> {
             let mut met = self.index.environments.meet(self.path, candidates);
             if of == Collection::NAMESPACES && exported.is_empty() {
                 met.certain.retain(|namespace| self.is_in_time(namespace));
+            } else if of.kind == "PriorityClass" && self.asker.kind == of.kind {
+                // Of two that claim to be the default, the first is taken.
+                met.certain.retain(|class| self.comes_after(&class.object.related()));
             }
             exported.retain(|other| {
                 let own = met.certain.binary_search_by_key(&other.name(), |it| it.object.name());

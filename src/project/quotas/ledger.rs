@@ -3,7 +3,7 @@
 //! The sources are read again, so that no object is kept. What several environments share comes
 //! first, then each environment's own. Within each, what is deployed comes before what is added.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::Path;
 
@@ -16,7 +16,7 @@ use crate::model::{Key, Object};
 use crate::project::Project;
 use crate::project::index::each_object_in;
 use crate::server::admission::resource_quota::{self, Millis};
-use crate::server::controllers::demand::{Batch, Part};
+use crate::server::controllers::demand::{Batch, Part, total};
 
 /// The objects for which there is no room.
 #[derive(Default)]
@@ -227,18 +227,9 @@ impl Books {
         let bases = [Basis::Export, Basis::Input].into_iter();
         let bases = bases.filter(|&basis| basis == Basis::Input || entry.is_accounted_for);
         for met in &entry.quotas {
-            let mut sums: BTreeMap<&str, [Millis; 2]> = BTreeMap::new();
-            for (is_new, batches) in [false, true].into_iter().zip(forms) {
-                for Batch { each, count } in batches.iter().filter(|it| met.quota.covers(&it.each))
-                {
-                    for (resource, amount) in &each.amounts {
-                        let [old, new] = sums.entry(resource).or_default();
-                        let sum = if is_new { new } else { old };
-                        *sum = sum.saturating_add(amount.saturating_mul((*count).max(0).into()));
-                    }
-                }
-            }
-            for (resource, [old, new]) in sums {
+            let [old, new] = forms.map(|batches| total(batches, &met.quota));
+            for resource in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+                let [old, new] = [&old, &new].map(|sums| sums.get(resource).copied().unwrap_or(0));
                 postings.extend(bases.clone().filter_map(|basis| {
                     let place = self.tallies.open(met, resource, basis, environment)?;
                     Some(Posting { place, basis, old, new })

@@ -30,7 +30,7 @@ pub(in crate::project) fn as_counted(
 ) -> OtherObject {
     let forms = quota.summary(cluster, |_| Forms::default());
     let limiting = |form: &OnceLock<OtherObject>, is_kept: fn(&str) -> bool| {
-        form.get_or_init(|| with_status(quota, cluster, is_kept)).clone()
+        form.get_or_init(|| with_nothing_used(quota, cluster, is_kept)).clone()
     };
     let whole = limiting(&forms.whole, |_| true);
     if !Quota::of(&whole, cluster).may_count(kind) || !is_deployed() {
@@ -42,7 +42,11 @@ pub(in crate::project) fn as_counted(
     }
 }
 
-fn with_status(other: &OtherObject, cluster: &Cluster, is_kept: fn(&str) -> bool) -> OtherObject {
+pub(crate) fn with_nothing_used(
+    other: &OtherObject,
+    cluster: &Cluster,
+    is_kept: fn(&str) -> bool,
+) -> OtherObject {
     let object = other.open(cluster);
     let quota = At::<ResourceQuota>::of(object.0.root());
     let status = quota.status();

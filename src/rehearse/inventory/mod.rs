@@ -126,7 +126,7 @@ impl Inventory {
     /// Takes note of an object that exists, in any order. Kinds that play no part are ignored.
     pub fn observe(&mut self, object: &Stored) {
         self.work.earn();
-        self.others.observe(object);
+        self.others.observe(object, &self.cluster);
         match object.kind() {
             "Node" => {
                 let site = self.site_named(&object.key.name);

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Profile;
+use crate::model::cluster::Cluster;
 use crate::model::generated::views::scheduling_v1::PriorityClass;
 use crate::model::view::At;
 use crate::model::{DEFAULT_NAMESPACE, Key};
-use crate::project::{Coverage, USUAL_KINDS};
+use crate::project::{Coverage, USUAL_KINDS, with_nothing_used};
 use crate::rehearse::Stored;
 use crate::rehearse::stored::Origin;
 use crate::server::rules::scheduling::priority_class::SYSTEM_CLASSES;
@@ -32,7 +33,7 @@ fn position(key: &Key) -> [String; 3] {
 }
 
 impl Others {
-    pub fn observe(&mut self, Stored { object, key, origin }: &Stored) {
+    pub fn observe(&mut self, Stored { object, key, origin }: &Stored, cluster: &Cluster) {
         if !is_kept(key) {
             return;
         }
@@ -46,7 +47,12 @@ impl Others {
         }
         let size = self.sizes.entry([&key.kind, &key.namespace].map(String::clone)).or_default();
         *size += object.0.ever_held().count();
-        self.objects.insert(position(key), OtherObject::placed(object, &key.namespace, None));
+        let mut other = OtherObject::placed(object, &key.namespace, None);
+        if key.built_in_kind() == "ResourceQuota" {
+            // The rehearsal keeps the sums, since it knows what an update frees.
+            other = with_nothing_used(&other, cluster, |_| true);
+        }
+        self.objects.insert(position(key), other);
     }
 
     pub fn delete(&mut self, key: &Key) {

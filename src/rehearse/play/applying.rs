@@ -9,6 +9,7 @@ use crate::project::default_namespace;
 use crate::rehearse::inventory::node::NOT_READY;
 use crate::rehearse::node_ranges::FINALIZER;
 use crate::rehearse::{Action, Step, Stored, kubelet, scheduling};
+use crate::server::controllers::demand::Part;
 use crate::server::rules::prelude::*;
 
 /// Of merging a manifest into a stored object, and validating the result.
@@ -53,6 +54,10 @@ impl Rehearsal {
         step: &mut Step,
     ) -> Option<Stored> {
         let Accepted { mut stored, manifest } = accepted;
+        let refused = self.charge(&stored, earlier, step);
+        if refused == Some(Part::Itself) {
+            return None;
+        }
         match stored.kind() {
             "Service" => {
                 let allocation = self
@@ -86,7 +91,7 @@ impl Rehearsal {
         // A Pod is placed only once, and holds its room as soon as it is observed.
         let is_pod = stored.kind() == "Pod";
         let is_placed = is_pod && self.is_placed(&stored);
-        if !is_placed {
+        if !is_placed && refused.is_none() {
             self.place(&stored, earlier, step);
         }
         if !is_pod || is_placed {

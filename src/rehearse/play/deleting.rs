@@ -76,6 +76,7 @@ impl Rehearsal {
         let (mut step, mut followers) = (Step::new(Action::Delete, key), Vec::new());
         step.events.extend(self.services.delete(key));
         self.mirrors.delete(key);
+        self.used.delete(key);
         let pods = self.inventory.delete(key);
         for pod in &pods {
             self.server.remove(&Key::new("", "Pod", &pod.namespace, &pod.name));

@@ -5,6 +5,7 @@ mod budgets;
 mod deleting;
 mod draining;
 mod mirrors;
+mod quotas;
 mod server;
 
 use std::mem::take;
@@ -47,6 +48,7 @@ pub struct Rehearsal {
     services: Allocator,
     node_ranges: NodeRanges,
     mirrors: Mirrors,
+    used: quotas::Used,
     /// Services of the snapshot that get their values once all fixed ones are known.
     incomplete: Vec<Stored>,
     steps: Vec<Step>,
@@ -77,6 +79,7 @@ impl Rehearsal {
             services,
             node_ranges: NodeRanges::new(settings, plan.cluster_cidr.as_ref()),
             mirrors: Mirrors::default(),
+            used: quotas::Used::default(),
             incomplete: Vec::new(),
             steps: Vec::new(),
             plan,
@@ -97,6 +100,7 @@ impl Rehearsal {
         self.services.observe(&object);
         self.node_ranges.observe(&object);
         self.mirrors.observe(&object);
+        self.used.observe(&object);
         let release = self.inventory.cluster.release;
         match object.kind() {
             "Service" if services::is_incomplete(&object) => self.incomplete.push(object),

@@ -14,6 +14,10 @@ pub(crate) struct Attempt<'a> {
     pub server: Server<'a>,
     pub objects: &'a dyn Objects,
     pub write: Write<'a>,
+    #[cfg_attr(
+        not(feature = "crds"),
+        expect(dead_code, reason = "only a mutating policy reads the object again")
+    )]
     pub strategy: &'a dyn Strategy,
     pub api_version: &'a str,
     pub kind: &'a str,

@@ -116,6 +116,7 @@ pub(crate) fn claim<'a>(
 }
 
 /// The claim that is made for a Pod's ephemeral `volume`.
+#[cfg(feature = "yaml")]
 pub(crate) fn ephemeral_claim<'a>(
     pod: At<Pod>,
     volume: At<'a, Volume>,

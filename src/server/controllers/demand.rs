@@ -1,5 +1,7 @@
 //! All that an accepted object takes of quotas: itself, and what controllers make of it.
 
+use std::collections::BTreeMap;
+
 use api::apps_v1::{DaemonSet, DaemonSetStatus, Deployment, StatefulSet};
 use api::batch_v1::{CronJob, Job, JobSpec};
 use api::core_v1::{PersistentVolumeClaim, Pod};
@@ -7,7 +9,7 @@ use api::core_v1::{PersistentVolumeClaim, Pod};
 use super::{build, create};
 use crate::model::DEFAULT_NAMESPACE;
 use crate::model::schema::Resource;
-use crate::server::admission::resource_quota::{self, Usage};
+use crate::server::admission::resource_quota::{self, Millis, Quota, Usage};
 use crate::server::rules::prelude::*;
 use crate::server::{Collection, Lookup, Server};
 
@@ -93,6 +95,18 @@ impl Demand {
             pods: pods.filter(|_| !is_refused(&check)).unwrap_or_default(),
         }
     }
+}
+
+/// What the batches take of each resource, as far as the quota's scopes cover them.
+pub(crate) fn total<'b>(batches: &'b [Batch], quota: &Quota) -> BTreeMap<&'b str, Millis> {
+    let mut sums: BTreeMap<&str, Millis> = BTreeMap::new();
+    for Batch { each, count } in batches.iter().filter(|batch| quota.covers(&batch.each)) {
+        for (resource, amount) in &each.amounts {
+            let sum = sums.entry(resource).or_default();
+            *sum = sum.saturating_add(amount.saturating_mul((*count).max(0).into()));
+        }
+    }
+    sums
 }
 
 /// Whether objects of a kind make Pods.

@@ -1,6 +1,7 @@
 //! Advice on a workload that the server accepts, and whose Pods, claims or Jobs it then refuses.
 
 pub(crate) mod build;
+#[cfg(feature = "yaml")]
 pub(crate) mod demand;
 pub(crate) mod marks;
 

@@ -1,7 +1,9 @@
 //! Fields that exist only behind a feature gate.
 
 use crate::diagnostic::Check;
-use crate::model::cluster::{Gate, Release, Releases};
+#[cfg(any(feature = "cli", feature = "web"))]
+use crate::model::cluster::Release;
+use crate::model::cluster::{Gate, Releases};
 use crate::model::document::Cursor;
 use crate::model::schema::FieldId;
 
@@ -62,6 +64,7 @@ impl Gated {
     }
 
     /// Whether the row holds in the release, and any version of its type has the field there.
+    #[cfg(any(feature = "cli", feature = "web"))]
     pub fn matters_in(&self, release: Release) -> bool {
         self.releases.contains(release) && self.field.in_any_version().contains(release)
     }

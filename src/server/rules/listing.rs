@@ -1,10 +1,10 @@
-//! What users can be told about the rules as a whole: which gates matter, and what is verified.
+//! Which feature gates matter to the rules.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::model::cluster::{Cluster, Gate, Release, Releases};
+use crate::model::cluster::{Cluster, Gate};
 
 /// A gate that guards a field, a rule or a kind, as one cluster has it.
 #[derive(Serialize)]
@@ -43,20 +43,4 @@ pub(crate) fn gate_listing(cluster: &Cluster) -> Vec<ListedGate> {
         })
     });
     listed.collect()
-}
-
-/// Whether recorded answers of this release confirm the rules of this kind.
-pub(crate) fn is_verified(kind: &str, release: Release) -> bool {
-    const EVERY_KIND: Releases = Releases::between(26, 36);
-    const SOME_KINDS: Releases = Releases::between(18, 18).and(Releases::between(20, 25));
-    const THOSE_KINDS: [&str; 7] = [
-        "ClusterCIDR",
-        "EndpointSlice",
-        "Endpoints",
-        "Ingress",
-        "PersistentVolume",
-        "PersistentVolumeClaim",
-        "Service",
-    ];
-    EVERY_KIND.contains(release) || SOME_KINDS.contains(release) && THOSE_KINDS.contains(&kind)
 }

@@ -10,18 +10,22 @@ pub(crate) mod core;
 mod flow_control;
 pub(crate) mod gated;
 mod kind;
+#[cfg(any(feature = "cli", feature = "web"))]
 mod listing;
 pub(crate) mod meta;
 mod networking;
 pub(crate) mod resource;
 pub(crate) mod scheduling;
 mod storage;
+mod verified;
 
 pub use core::service::ip_family::{IpFamily, validate_service_ip_family};
 
 pub(crate) use flow_control::KEEP_ZERO_SHARES;
 pub(crate) use kind::{Stages, Subresource};
-pub(crate) use listing::{gate_listing, is_verified};
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(crate) use listing::gate_listing;
+pub(crate) use verified::is_verified;
 
 /// What a file of rules needs.
 pub(crate) mod prelude {

@@ -21,6 +21,7 @@ use unicode::Naming;
 
 use crate::diagnostic::{Check, Code};
 use crate::model::cluster::Release;
+#[cfg(feature = "crds")]
 use crate::model::cluster::Releases;
 use crate::model::document::Cursor;
 use crate::model::work;

@@ -17,7 +17,7 @@ use crate::model::schema::{Resource, group_of};
 use crate::project::{Coverage, USUAL_KINDS};
 
 /// What is read besides the kinds that the plugins ask for: by name, by a quota's sums, or by `rehearse`.
-const MORE_KINDS: [&str; 19] = [
+const MORE_KINDS: [&str; 20] = [
     "CSINode",
     "ConfigMap",
     "CronJob",
@@ -33,6 +33,7 @@ const MORE_KINDS: [&str; 19] = [
     "Pod",
     "PodDisruptionBudget",
     "ReplicaSet",
+    "ReplicationController",
     "Secret",
     "Service",
     "ServiceCIDR",

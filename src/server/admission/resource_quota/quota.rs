@@ -26,6 +26,7 @@ pub(crate) struct Quota {
     /// What is limited, and has no usage yet.
     pub(super) uncounted: Vec<String>,
     /// Whether it limits a number of objects, which may be of any kind.
+    #[cfg(feature = "yaml")]
     counts_any_kind: bool,
     scopes: Vec<Scope>,
 }
@@ -56,6 +57,7 @@ impl Quota {
         Self {
             title: format!("the ResourceQuota {}", quoted(quota.metadata().name().get())),
             uncounted: hard.keys().filter(|name| !used.contains_key(*name)).cloned().collect(),
+            #[cfg(feature = "yaml")]
             counts_any_kind: hard.keys().any(|name| Usage::is_plain_count(name)),
             scopes: plain.chain(selected).take(MOST_SCOPES + 1).collect(),
             hard,
@@ -67,11 +69,13 @@ impl Quota {
         self.scopes.len() > MOST_SCOPES
     }
 
+    #[cfg(feature = "yaml")]
     pub fn has_scopes_of(&self, other: &Self) -> bool {
         self.scopes == other.scopes
     }
 
     /// False if no object of this kind can use any of it.
+    #[cfg(feature = "yaml")]
     pub fn may_count(&self, kind: &str) -> bool {
         self.counts_any_kind || Usage::can_grow(kind)
     }

@@ -92,7 +92,12 @@ impl Class {
 /// An empty name is left to validation.
 fn reference(spec: At<'_, PodSpec>) -> Option<Reference<'_>> {
     let (name, missing) = (spec.runtime_class_name(), Code::RUNTIME_CLASS_MISSING);
-    (name != "").then(|| Reference { of: CLASSES, name: name.get(), at: *name, missing })
+    (!name.get().is_empty()).then(|| Reference {
+        of: CLASSES,
+        name: name.get(),
+        at: *name,
+        missing,
+    })
 }
 
 fn mutate(attempt: &Attempt, check: &mut Check) {

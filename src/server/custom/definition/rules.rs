@@ -87,6 +87,7 @@ impl Place {
 }
 
 /// Compiles the rules of one version's schema, and adds up their cost.
+#[cfg_attr(not(feature = "crds"), expect(dead_code, reason = "that build compiles nothing"))]
 pub(super) struct Judge<'a> {
     /// The server compiles nothing in a schema that is not structural or has a bad default.
     pub is_sound: bool,

@@ -189,7 +189,7 @@ impl Validation<'_> {
                 meta::validate(metadata(object), names::path_segment, check);
                 meta::system::validate_update(metadata(object), metadata(old), check);
             }
-            None => _ = meta::validate(metadata(object), names::dns_subdomain, check),
+            None => meta::validate(metadata(object), names::dns_subdomain, check),
         }
         let (root, ratchets) =
             (Site::root(object, self.schema, old), check.enabled(Gate::CRDValidationRatcheting));

@@ -141,7 +141,7 @@ fn http(rule: At<IngressRule>, service_name: Format, check: &mut Check) {
         match path_type.opt() {
             None => continue,
             Some("Prefix" | "Exact") => {
-                drop(check.format(path.path(), paths::plain).coded(Code::INGRESS_INVALID_RULE))
+                check.format(path.path(), paths::plain).coded(Code::INGRESS_INVALID_RULE);
             }
             Some("ImplementationSpecific") => {
                 check
