@@ -20,7 +20,7 @@ POLICY_PROFILE := wasm
 WEB_PROFILE := web
 # The linker otherwise pads every address and function index to five bytes, and LLVM copies the
 # common checks into hundreds of rules.
-SMALLER := -C link-arg=--compress-relocations -C llvm-args=--inlinehint-threshold=150
+SMALLER := -C link-arg=--compress-relocations -C llvm-args=--inlinehint-threshold=100
 endif
 export KUBEVERDICT_DIST := $(abspath $(DIST))
 

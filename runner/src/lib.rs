@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use kubeverdict::hosts::policy::Reply;
-use wasmi::{Caller, Engine, Error, Extern, Linker, Memory, Module, Store};
+use wasmi::{Caller, Config, Engine, Error, Extern, Linker, Memory, Module, Store};
 
 /// Where `make` has left a module. It builds quicker ones for `make test`.
 pub fn built(module: &str) -> PathBuf {
@@ -30,7 +30,8 @@ impl Policy {
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = fs::read(path)
             .with_context(|| format!("cannot read {}; `make policy` builds it", path.display()))?;
-        let engine = Engine::default();
+        // wasmtime has room for more frames than this interpreter allows by default.
+        let engine = Engine::new(Config::default().set_max_recursion_depth(4000));
         let module = Module::new(&engine, bytes)
             .with_context(|| format!("{} is not a WebAssembly module", path.display()))?;
         let mut linker = Linker::new(&engine);

@@ -1,6 +1,6 @@
 //! A structural schema, read once from a definition and shared between threads.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::choices::Choices;
 use super::rule::Rule;
 use super::text::pattern::Pattern;
+use crate::model::collect::set_of;
 use crate::model::document::{Cursor, Raw};
 use crate::model::work;
 
@@ -275,5 +276,5 @@ pub(crate) fn to_value(value: Cursor) -> Value {
 }
 
 fn texts(list: Cursor) -> Vec<String> {
-    Vec::from_iter(list.children().map(|item| item.text().into()).collect::<BTreeSet<String>>())
+    Vec::from_iter(set_of(list.children().map(|item| item.text().into())))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::rules;
 use crate::diagnostic::{Check, Finding, Reason, Report};
+use crate::model::collect::set_of;
 
 /// `has_rules` is false for a kind or subresource of which nothing is known.
 pub(super) fn conclude(check: Check, has_rules: bool, kind: &str) -> Report {
@@ -57,7 +58,7 @@ fn keep_outermost(dropped: &mut Vec<Finding>) {
     /// Deeper than any gated field. A key with many dots must not cost a look-up for each.
     const MOST_STEPS: usize = 32;
     if dropped.len() > 1 {
-        let paths: BTreeSet<String> = dropped.iter().map(|lost| lost.field.clone()).collect();
+        let paths = set_of(dropped.iter().map(|lost| lost.field.clone()));
         dropped.retain(|lost| {
             let mut ends = lost.field.match_indices(['.', '[']).take(MOST_STEPS);
             !ends.any(|(end, _)| paths.contains(lost.field.split_at(end).0))

@@ -7,10 +7,12 @@
 mod withheld;
 mod zones;
 
-pub(crate) use withheld::Withheld;
-pub(crate) use zones::Zones;
 #[cfg(any(feature = "crds", feature = "yaml"))]
-pub(crate) use {withheld::HIDDEN, zones::Zone};
+pub(crate) use withheld::HIDDEN;
+pub(crate) use withheld::Withheld;
+#[cfg(feature = "yaml")]
+pub(crate) use zones::Zone;
+pub(crate) use zones::Zones;
 
 use crate::diagnostic::{Finding, Report};
 use crate::model::document::Document;

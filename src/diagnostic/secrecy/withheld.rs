@@ -5,6 +5,7 @@ use std::ops::Bound;
 
 #[cfg(feature = "yaml")]
 use crate::diagnostic::Finding;
+use crate::model::collect::set_of;
 use crate::model::work;
 
 pub(crate) const HIDDEN: &str = "<hidden>";
@@ -161,7 +162,7 @@ fn without_opening_marks(before: &str) -> &str {
 /// A flaw such as `has the character '!'` names a piece of the value. The allowed ones stay.
 fn without_named_characters(rest: &str, removed: &str) -> String {
     let marks = removed.chars().filter(|&mark| is_mark(mark) && !"-_./ ".contains(mark));
-    let marks = BTreeSet::from_iter(marks).into_iter();
+    let marks = set_of(marks).into_iter();
     marks.fold(rest.into(), |rest, mark| rest.replace(&format!("{mark:?}"), HIDDEN))
 }
 

@@ -5,7 +5,7 @@
 
 use api::apps_v1::{Deployment, StatefulSet};
 use api::batch_v1::CronJob;
-use api::core_v1::{PersistentVolumeClaim, Pod, PodTemplateSpec, Volume};
+use api::core_v1::{PersistentVolumeClaim, Pod, PodTemplateSpec};
 
 use crate::server::rules::apps::stateful_set::mount_claim;
 use crate::server::rules::core::pod::parts;
@@ -119,7 +119,7 @@ pub(crate) fn claim<'a>(
 #[cfg(feature = "yaml")]
 pub(crate) fn ephemeral_claim<'a>(
     pod: At<Pod>,
-    volume: At<'a, Volume>,
+    volume: At<'a, api::core_v1::Volume>,
 ) -> At<'a, PersistentVolumeClaim> {
     let claim =
         At::<PersistentVolumeClaim>::of(volume.ephemeral().volume_claim_template().detached_copy());

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::under;
 use crate::model::cluster::pod_security::{Configuration, Level, Modes, Standard, Version};
+use crate::model::collect::set_of;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -72,7 +73,5 @@ fn standard(level: Option<Level>, version: &Option<String>, key: &str) -> Result
 
 /// An empty name would stand for all that name none.
 fn names(given: &Option<Vec<String>>) -> BTreeSet<String> {
-    let mut all = BTreeSet::new();
-    all.extend(given.iter().flatten().filter(|name| !name.is_empty()).cloned());
-    all
+    set_of(given.iter().flatten().filter(|name| !name.is_empty()).cloned())
 }

@@ -66,10 +66,9 @@ fn merge(answers: &mut [Answer], list: fn(&mut Report) -> &mut Vec<Finding>) -> 
 
 impl Shared {
     fn worded(self) -> Finding {
-        let Self { mut finding, mut releases } = self;
-        releases.sort_unstable();
-        releases.dedup();
-        finding.message = finding.message.replace(RELEASES_SLOT, &listed(releases, "and"));
+        let Self { mut finding, releases } = self;
+        let in_order = Release::all().filter(|release| releases.contains(release));
+        finding.message = finding.message.replace(RELEASES_SLOT, &listed(in_order, "and"));
         finding.targets.dedup();
         let noun = if finding.targets.len() == 1 { "target" } else { "targets" };
         finding.message += &format!(" ({noun} {})", listed(&finding.targets, "and"));

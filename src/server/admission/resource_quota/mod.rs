@@ -6,7 +6,9 @@ mod usage;
 
 use api::core_v1::Pod;
 pub(crate) use place::place;
-pub(crate) use quota::{Millis, Quota, spelled};
+#[cfg(feature = "yaml")]
+pub(crate) use quota::Millis;
+pub(crate) use quota::{Quota, spelled};
 pub(crate) use usage::Usage;
 
 use super::{Attempt, Plugin, limit_ranger};

@@ -52,7 +52,7 @@ impl<'a> Volumes<'a> {
         }
         Self {
             valid,
-            declared: spec.volumes().iter().map(|item| (item.name().get(), item)).collect(),
+            declared: spec.volumes().iter().map(|item| (item.name().get(), item)).collect_map(),
         }
     }
 

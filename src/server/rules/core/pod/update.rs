@@ -7,6 +7,7 @@ use api::core_v1::{
 };
 
 use super::{affinity, annotations, quality_of_service};
+use crate::model::collect::set_of;
 use crate::server::rules::prelude::*;
 
 /// Later releases resize through a subresource.
@@ -113,7 +114,7 @@ fn tolerations_are_kept(new: At<List<Toleration>>, old: At<List<Toleration>>, ch
     fn identity(item: At<'_, Toleration>) -> [&str; 4] {
         [item.key(), item.operator(), item.value(), item.effect()].map(At::<Str>::get)
     }
-    let kept: BTreeSet<_> = new.iter().map(identity).collect();
+    let kept = set_of(new.iter().map(identity));
     if let Some(lost) = old.iter().find(|&item| !kept.contains(&identity(item))) {
         check.forbidden(Code::FIELD_IMMUTABLE, new, format_args!("the stored toleration for the key {} was changed or removed; only its tolerationSeconds can change", quoted(lost.key().get())));
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{ALLOCATES_FIRST, PLURAL_IP_FIELDS, Spec, families, ip_family};
+use crate::model::collect::set_of;
 use crate::model::document::Raw;
 use crate::server::rules::prelude::*;
 
@@ -100,7 +101,7 @@ fn keep<T>(new: At<T>, old: At<T>) {
 }
 
 pub(super) fn node_ports(spec: Spec) -> BTreeSet<i64> {
-    spec.ports().iter().filter_map(|port| port.node_port().opt()).collect()
+    set_of(spec.ports().iter().filter_map(|port| port.node_port().opt()))
 }
 
 /// A field that the new type cannot have is cleared, if the update leaves it as it was.

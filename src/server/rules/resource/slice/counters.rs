@@ -22,7 +22,7 @@ impl<'a> Shared<'a> {
         let sets = spec.shared_counters().iter().map(|set| {
             (set.name().get(), set.counters().iter().map(|counter| counter.entry_key()).collect())
         });
-        Self(sets.collect())
+        Self(sets.collect_map())
     }
 }
 
