@@ -4,6 +4,10 @@ use super::admission::{PLUGINS, Plugin};
 use super::custom::Definitions;
 use super::{Objects, Request, Review, Settings, from_cluster, stages};
 use crate::model::cluster::{Cluster, ObjectSource};
+use crate::model::document::Cursor;
+
+/// Is shown the object before the mutating plugins run, and then after each, with the plugin's name.
+type Watcher<'a> = dyn Fn(Option<&'static str>, Cursor, &Cluster) + 'a;
 
 /// The cluster to which a request is sent.
 #[derive(Clone, Copy)]
@@ -12,12 +16,13 @@ pub struct Context<'a> {
     pub(crate) objects: Option<&'a dyn Objects>,
     /// Set only with the objects, so that a program that has none does not link the plugins.
     pub(super) plugins: &'static [Plugin],
+    pub(crate) watcher: Option<&'a Watcher<'a>>,
 }
 
 impl<'a> Context<'a> {
     /// A server that holds nothing and runs no admission plugins.
     pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, objects: None, plugins: &[] }
+        Self { settings, objects: None, plugins: &[], watcher: None }
     }
 
     /// The same server in a cluster that holds `objects`, with its admission plugins.
@@ -34,18 +39,21 @@ pub(crate) struct Server<'a> {
     pub(super) definitions: &'a Definitions,
     pub objects: Option<&'a dyn Objects>,
     pub(super) plugins: &'static [Plugin],
+    pub(crate) watcher: Option<&'a Watcher<'a>>,
 }
 
 impl<'a> Server<'a> {
     /// The only server of the settings, or the first target's with the shared definitions.
-    pub fn first_of(Context { settings, objects, plugins }: Context<'a>) -> Self {
-        Self { cluster: &settings.cluster, definitions: &settings.definitions, objects, plugins }
+    pub fn first_of(Context { settings, objects, plugins, watcher }: Context<'a>) -> Self {
+        let (cluster, definitions) = (&settings.cluster, &settings.definitions);
+        Self { cluster, definitions, objects, plugins, watcher }
     }
 
     /// One without definitions.
     #[cfg(feature = "rehearse")]
     pub fn among(cluster: &'a Cluster, objects: &'a dyn Objects) -> Self {
-        Self { cluster, definitions: Definitions::none(), objects: Some(objects), plugins: PLUGINS }
+        let (definitions, objects) = (Definitions::none(), Some(objects));
+        Self { cluster, definitions, objects, plugins: PLUGINS, watcher: None }
     }
 
     pub fn answer(self, request: Request) -> Review<'a> {

@@ -82,7 +82,7 @@ pub(crate) fn as_returned(object: &Object, cluster: &Cluster) -> Object {
 }
 
 /// A decoded and defaulted object as a mutating plugin sees it. It may be a detached copy.
-#[cfg(feature = "crds")]
+#[cfg(any(feature = "crds", feature = "yaml"))]
 pub(crate) fn as_decoded(object: Cursor, cluster: &Cluster) -> Object {
     let draft = Draft::copy_of(object, cluster);
     draft.kind().inspect(|kind| defaults::fill_what_a_write_resets(draft.root(), kind));
