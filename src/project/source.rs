@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::apply::drop_nulls;
+use super::apply::{Apply, drop_nulls};
 use super::manifest::{self, Content, Locator};
+use crate::model::cluster::Releases;
 use crate::model::{Error, Object};
 
 /// YAML documents, JSON objects or Lists.
@@ -15,6 +16,17 @@ pub struct Source<'t> {
     pub(crate) first_line: usize,
     /// Whether a document that is no manifest is skipped, and not refused.
     pub(crate) skips_others: bool,
+    /// Set if a renderer wrote the text.
+    pub(crate) rendering: Option<Rendering>,
+}
+
+/// What is known of a rendered text, beyond the text.
+#[derive(Clone, Copy)]
+pub(crate) struct Rendering {
+    /// The tool that sends it, whatever the project's is.
+    pub apply: Option<Apply>,
+    /// The only releases that get this text, where a chart gives others another.
+    pub releases: Option<Releases>,
 }
 
 /// Shows every source to a visitor, each time it is called. A long input need not be in memory.
@@ -32,7 +44,7 @@ pub(crate) struct Reading {
 impl<'t> Source<'t> {
     /// No file is read. Of several earlier forms of an object, the one with the nearest `path` counts.
     pub fn new(path: &'t (impl AsRef<Path> + ?Sized), text: &'t str) -> Self {
-        Self { path: path.as_ref(), text, first_line: 1, skips_others: false }
+        Self { path: path.as_ref(), text, first_line: 1, skips_others: false, rendering: None }
     }
 
     pub(super) fn error(self, problem: &str) -> Error {

@@ -20,6 +20,12 @@ pub struct Verdict {
     pub line: usize,
     /// The template that Helm's `# Source:` comment names.
     pub template: Option<String>,
+    /// The overlays, releases or applications that it was rendered in.
+    pub units: Vec<String>,
+    /// What only the cluster has, such as `${DOMAIN}`. No finding rests on it.
+    pub unknown: Vec<String>,
+    /// Whether it holds more findings of the object before it, which are placed in another file.
+    pub is_continued: bool,
     /// Errors first.
     pub diagnostics: Vec<Diagnostic>,
     /// How many findings are left out.
@@ -113,14 +119,30 @@ impl fmt::Display for Status {
 }
 
 impl Verdict {
+    /// The template and the units that it comes from, each as a phrase.
+    #[cfg(feature = "cli")]
+    pub(crate) fn provenance(&self) -> impl Iterator<Item = String> {
+        const MOST_NAMED: usize = 3;
+        let others = self.units.len().checked_sub(MOST_NAMED).filter(|&count| count > 0);
+        let named = self.units.iter().take(MOST_NAMED).cloned();
+        let units = named.chain(others.map(|count| format!("{count} more")));
+        let units = crate::model::wording::listed(units, "and");
+        let units = (!self.units.is_empty()).then(|| format!("rendered in {units}"));
+        self.template.iter().map(|path| format!("from {path}")).chain(units)
+    }
+
     pub(crate) fn without_object(status: Status, line: usize) -> Self {
         let (identity, template, diagnostics, sent, stored) = Default::default();
+        let (units, unknown, is_continued) = Default::default();
         let (omitted, approximate, is_update, webhooks) = Default::default();
         Self {
             status,
             identity,
             line,
             template,
+            units,
+            unknown,
+            is_continued,
             diagnostics,
             omitted,
             approximate,

@@ -23,7 +23,7 @@ pub(super) use project::{project, state, with_index};
 
 use super::about;
 use crate::project::manifest::split::Piece;
-use crate::project::{NonManifest, Source};
+use crate::project::{NonManifest, Rendering, Source};
 
 const STDIN: &str = "stdin";
 
@@ -55,11 +55,13 @@ pub(super) struct Input {
     pub non_manifest: Option<NonManifest>,
     /// Why it must not be opened.
     unreadable: Option<&'static str>,
+    pub rendering: Option<Rendering>,
 }
 
 impl Input {
     pub fn file(path: PathBuf, skips_others: bool) -> Self {
-        Self { path, held: None, cached: None, skips_others, non_manifest: None, unreadable: None }
+        let (held, cached, non_manifest, unreadable, rendering) = Default::default();
+        Self { path, held, cached, skips_others, non_manifest, unreadable, rendering }
     }
 
     fn found((path, find): (PathBuf, Find), skips_others: bool) -> Self {
@@ -96,7 +98,8 @@ impl Input {
     }
 
     pub fn source<'t>(&'t self, Piece { text, first_line }: &'t Piece) -> Source<'t> {
-        Source { path: &self.path, text, first_line: *first_line, skips_others: self.skips_others }
+        let Self { skips_others, rendering, .. } = *self;
+        Source { path: &self.path, text, first_line: *first_line, skips_others, rendering }
     }
 }
 

@@ -1,0 +1,1 @@
+//! `--render`, with the real helm and kustomize.
