@@ -5,6 +5,8 @@ mod earlier;
 mod index;
 pub(crate) mod manifest;
 mod quotas;
+#[cfg(feature = "cli")]
+pub(crate) mod rendered;
 mod source;
 mod verdict;
 
@@ -21,6 +23,8 @@ use quotas::Ledger;
 #[cfg(feature = "rehearse")]
 pub(crate) use quotas::with_nothing_used;
 pub(crate) use source::EachSource;
+#[cfg(feature = "cli")]
+pub(crate) use source::Rendering;
 pub use source::Source;
 pub use verdict::{Diagnostic, Identity, Status, Verdict};
 
@@ -166,13 +170,19 @@ impl<'a> Project<'a> {
 
     fn judge(&self, source: Source, object: Object, verdict: &mut Verdict) -> Report {
         let others = View::new(self, source.short_path(), verdict.line, &object);
-        let context = Context::new(self.settings_for(&object)).among(&others);
+        let releases = source.rendering.and_then(|it| it.releases);
+        let context = Context::new(self.settings_for(&object)).among(&others).only_on(releases);
         let earlier = self.earlier.find(source.path, &object);
         let sent = self.keeps_objects.then(|| Box::new(object.clone()));
         verdict.is_update = earlier.is_some();
         let before = earlier.as_ref().map(apply::Before::Written);
         self.namespace.as_deref().inspect(|namespace| default_namespace(&object, namespace));
-        let mut review = apply::apply(context, object, before, self.apply);
+        let mut review = apply::apply(
+            context,
+            object,
+            before,
+            source.rendering.and_then(|it| it.apply).or(self.apply),
+        );
         if let Some(namespace) = others.comes_later.take() {
             for error in
                 review.report.errors.iter_mut().filter(|it| it.code == Code::NAMESPACE_MISSING)

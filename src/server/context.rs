@@ -3,7 +3,7 @@
 use super::admission::{PLUGINS, Plugin};
 use super::custom::Definitions;
 use super::{Objects, Request, Review, Settings, from_cluster, stages};
-use crate::model::cluster::{Cluster, ObjectSource};
+use crate::model::cluster::{Cluster, ObjectSource, Releases};
 use crate::model::document::Cursor;
 
 /// Is shown the object before the mutating plugins run, and then after each, with the plugin's name.
@@ -17,12 +17,19 @@ pub struct Context<'a> {
     /// Set only with the objects, so that a program that has none does not link the plugins.
     pub(super) plugins: &'static [Plugin],
     pub(crate) watcher: Option<&'a Watcher<'a>>,
+    /// The targets of other releases are not asked.
+    pub(super) releases: Option<Releases>,
 }
 
 impl<'a> Context<'a> {
+    #[cfg(feature = "yaml")]
+    pub(crate) fn only_on(self, releases: Option<Releases>) -> Self {
+        Self { releases, ..self }
+    }
+
     /// A server that holds nothing and runs no admission plugins.
     pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, objects: None, plugins: &[], watcher: None }
+        Self { settings, objects: None, plugins: &[], watcher: None, releases: None }
     }
 
     /// The same server in a cluster that holds `objects`, with its admission plugins.
@@ -44,7 +51,7 @@ pub(crate) struct Server<'a> {
 
 impl<'a> Server<'a> {
     /// The only server of the settings, or the first target's with the shared definitions.
-    pub fn first_of(Context { settings, objects, plugins, watcher }: Context<'a>) -> Self {
+    pub fn first_of(Context { settings, objects, plugins, watcher, .. }: Context<'a>) -> Self {
         let (cluster, definitions) = (&settings.cluster, &settings.definitions);
         Self { cluster, definitions, objects, plugins, watcher }
     }

@@ -18,6 +18,7 @@ mod oversized;
 mod plugins;
 mod policies;
 mod quotas;
+mod render;
 mod secrets;
 mod settings;
 mod snapshot;

@@ -37,6 +37,7 @@ mod policies;
 mod quotas;
 mod reading;
 mod rehearsing;
+mod rendering;
 mod unchecked;
 mod volumes;
 
@@ -58,6 +59,7 @@ pub(super) fn explained() -> impl Iterator<Item = &'static (Code, &'static str)>
         quotas::EXPLAINED,
         reading::EXPLAINED,
         rehearsing::EXPLAINED,
+        rendering::EXPLAINED,
         unchecked::EXPLAINED,
         volumes::EXPLAINED,
     ];

@@ -8,6 +8,7 @@ mod input;
 mod kubeconform;
 mod output;
 mod rehearse;
+mod render;
 mod review;
 mod settings;
 mod snapshot;

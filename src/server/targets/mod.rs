@@ -40,7 +40,8 @@ fn ask_targets<'a>(
 ) -> Vec<merge::Answer<'a>> {
     let mut answers: Vec<merge::Answer> = Vec::new();
     let mut asked: Vec<(Server, usize)> = Vec::new();
-    for target in &settings.targets {
+    let is_asked = |release| context.releases.is_none_or(|only| only.contains(release));
+    for target in settings.targets.iter().filter(|it| is_asked(it.cluster.release)) {
         let report = allowance::answer_among_several(|| {
             work::afford(asked.len(), COMPARING_TARGETS);
             let own = target.definitions.as_ref().unwrap_or(&settings.definitions);

@@ -18,6 +18,10 @@ struct Object<'a> {
     line: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     template: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    units: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unknown: &'a [String],
     #[serde(flatten)]
     identity: Option<&'a Identity>,
     status: String,
@@ -38,6 +42,8 @@ impl Printer for Json {
             file: &input.name(),
             line: verdict.line,
             template: verdict.template.as_deref(),
+            units: &verdict.units,
+            unknown: &verdict.unknown,
             identity: verdict.identity.as_ref(),
             status: verdict.status.to_string(),
             why: if let Status::Skipped(why) = verdict.status {

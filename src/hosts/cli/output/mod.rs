@@ -118,7 +118,7 @@ fn subject(verdict: &Verdict) -> String {
 fn in_words(diagnostic: &Diagnostic, verdict: &Verdict) -> String {
     let Diagnostic { finding, .. } = diagnostic;
     let subject = verdict.identity.as_ref().map(|_| subject(verdict) + ": ");
-    let template = verdict.template.iter().map(|path| format!(" (from {path})"));
+    let template = verdict.provenance().map(|note| format!(" ({note})"));
     let related = finding.related.iter().map(|other| format!(" (see {other})"));
     let notes: String = template.chain(related).collect();
     format!("{}{finding}{notes} [{}]", subject.unwrap_or_default(), finding.code)

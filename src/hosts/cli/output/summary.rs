@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Denied, printable};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Code, Severity};
 use crate::hosts::cli::Outcome;
 use crate::model::wording::listed;
 use crate::project::{Diagnostic, Status, Verdict};
@@ -36,6 +36,9 @@ pub(in crate::hosts::cli) struct Summary {
     approximate: bool,
     #[serde(skip)]
     unchecked_kinds: BTreeMap<String, usize>,
+    /// Further notes, from other parts of the run.
+    #[serde(skip)]
+    pub remarks: Vec<String>,
     #[serde(skip)]
     denied: Denied,
 }
@@ -57,12 +60,14 @@ impl Summary {
             complete: true,
             approximate: false,
             unchecked_kinds: BTreeMap::new(),
+            remarks: Vec::new(),
             denied,
         }
     }
 
     pub fn count(&mut self, verdict: &Verdict) {
         match verdict.status {
+            _ if verdict.is_continued => {}
             Status::Accepted => self.accepted += 1,
             Status::Refused => self.refused += 1,
             Status::Unchecked => self.unchecked += 1,
@@ -73,6 +78,7 @@ impl Summary {
         for diagnostic in &verdict.diagnostics {
             match (diagnostic.severity, &verdict.identity) {
                 (Severity::Error, _) => {}
+                _ if diagnostic.finding.code == Code::UNCHECKED_NOT_RENDERED => {}
                 // The advice names a likelier cause than a missing definition.
                 (Severity::Unchecked, _) if verdict.diagnostics.iter().any(is_about_kind) => {}
                 (Severity::Unchecked, Some(object)) => {
@@ -101,7 +107,7 @@ impl Summary {
 
     /// What is said once for the whole run.
     pub(super) fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(self.remarks.iter().map(|it| printable(it).into_owned()));
         if !self.unchecked_kinds.is_empty() {
             let named = self.unchecked_kinds.iter().take(MOST_KINDS_NAMED);
             let named = named.map(|(kind, count)| format!("{count} {}", printable(kind)));

@@ -71,10 +71,10 @@ impl Text {
                 .element(Origin::path(path).line(*line).char_column(*column))
                 .elements(label.map(|label| Level::NOTE.message(label))),
         };
-        let template = verdict.template.as_ref().map(|path| format!("from {}", printable(path)));
+        let template = verdict.provenance().map(|note| printable(&note).into_owned());
         let related =
             finding.related.as_ref().map(|it| format!("see {}", printable(&it.to_string())));
-        let notes = template.into_iter().chain(related).map(|note| Level::NOTE.message(note));
+        let notes = template.chain(related).map(|note| Level::NOTE.message(note));
         let code = Level::NOTE.with_name("code").message(finding.code.as_str());
         let text = self.renderer.render(&[group.elements(notes).element(code)]);
         // The renderer counts columns in the line that it shows, which may have parts hidden.
