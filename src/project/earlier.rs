@@ -1,9 +1,11 @@
 //! Which two objects are the earlier and the later form of one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::apply::is_export;
 use super::source::Reading;
 use super::{NonManifest, Source};
 use crate::model::{Key, Object};
@@ -16,16 +18,47 @@ pub(crate) struct Earlier {
     forms: BTreeMap<Key, Namesakes>,
     /// For the objects that name none.
     namespace: String,
+    /// Nobody gave the namespace, so the one of kubectl's context may be any.
+    pub(super) is_namespace_assumed: bool,
+    /// The namespaces in which exports have an object, by its key without one.
+    exported_in: BTreeMap<Key, BTreeSet<String>>,
     pub stayed: Option<Box<Stayed>>,
 }
 
 /// The earlier objects of one kind and name.
 #[derive(Default)]
 struct Namesakes {
-    /// As JSON, by file.
-    forms: BTreeMap<PathBuf, String>,
+    /// By file.
+    forms: BTreeMap<PathBuf, Form>,
     /// The files whose form may have moved, under each ending of their paths.
-    by_ending: OnceLock<BTreeMap<PathBuf, PathBuf>>,
+    by_ending: OnceLock<BTreeMap<PathBuf, BTreeSet<PathBuf>>>,
+}
+
+struct Form {
+    json: String,
+    is_export: bool,
+    /// Whether its file is among those that are checked, so that it is missed if nothing pairs with it.
+    is_expected: bool,
+    line: usize,
+    has_aliases: bool,
+    is_paired: AtomicBool,
+}
+
+/// What an object has for an earlier form.
+pub(super) enum Pairing {
+    New,
+    With(Object),
+    /// It names no namespace, and an export has its name in several.
+    Ambiguous,
+}
+
+/// An earlier manifest's object that has no later form.
+#[cfg(feature = "cli")]
+pub(crate) struct Unpaired<'a> {
+    pub path: &'a Path,
+    pub line: usize,
+    pub json: &'a str,
+    pub has_aliases: bool,
 }
 
 impl Earlier {
@@ -42,31 +75,101 @@ impl Earlier {
     }
 
     pub fn add(&mut self, source: Source) -> Reading {
-        source.each_object(&mut |object, _| {
-            if !object.name().is_empty() && NonManifest::of_object(&object).is_none() {
-                let namesakes = self.forms.entry(Key::of(&object, &self.namespace)).or_default();
-                namesakes.forms.insert(source.path.into(), object.to_json());
+        self.add_from(source, true)
+    }
+
+    /// With `is_expected` false, its objects count only if they have moved to a checked file.
+    pub fn add_from(&mut self, source: Source, is_expected: bool) -> Reading {
+        source.each_object(&mut |object, line| {
+            if object.name().is_empty() || NonManifest::of_object(&object).is_some() {
+                return;
             }
+            let (key, is_export) = (Key::of(&object, &self.namespace), is_export(&object));
+            if is_export {
+                let anywhere = Key { namespace: String::new(), ..key.clone() };
+                self.exported_in.entry(anywhere).or_default().insert(key.namespace.clone());
+            }
+            let (json, has_aliases) = (object.to_json(), object.0.has_aliases());
+            let is_paired = AtomicBool::new(false);
+            let form = Form { json, is_export, is_expected, line, has_aliases, is_paired };
+            self.forms.entry(key).or_default().forms.insert(source.short_path().into(), form);
         })
     }
 
-    /// Folders for several clusters hold the same names, so the most similar path wins.
     pub(super) fn find(&self, path: &Path, object: &Object) -> Option<Object> {
+        if let Pairing::With(old) = self.pair(path, object) { Some(old) } else { None }
+    }
+
+    pub(super) fn pair(&self, path: &Path, object: &Object) -> Pairing {
         if self.forms.is_empty() {
-            return None;
+            return Pairing::New;
         }
-        let key = Key::of(object, &self.namespace);
-        let Namesakes { forms, by_ending } = self.forms.get(&key)?;
+        let mut key = Key::of(object, &self.namespace);
+        let is_anywhere = self.is_namespace_assumed && object.namespace().is_empty();
+        let is_elsewhere = is_anywhere && !self.has(&key);
+        if is_elsewhere {
+            key.namespace.clear();
+            let mut namespaces = self.exported_in.get(&key).into_iter().flatten();
+            match (namespaces.next(), namespaces.next()) {
+                (None, _) => return Pairing::New,
+                (Some(only), None) => key.namespace.clone_from(only),
+                (Some(_), Some(_)) => return Pairing::Ambiguous,
+            }
+        }
+        let Some(form) = self.form(path.strip_prefix(".").unwrap_or(path), &key) else {
+            return Pairing::New;
+        };
+        form.is_paired.store(true, Relaxed);
+        let Ok(old) = Object::from_json(&form.json) else { return Pairing::New };
+        if is_elsewhere {
+            // It stays among the other objects that name none.
+            old.0.root().entry_of("metadata").entry_of("namespace").clear();
+        }
+        Pairing::With(old)
+    }
+
+    /// Folders for several clusters hold the same names, so the most similar path wins: the one
+    /// with the longest common ending, and of those the one with the longest common start.
+    fn form(&self, path: &Path, key: &Key) -> Option<&Form> {
+        let Namesakes { forms, by_ending } = self.forms.get(key)?;
         let index = || {
-            let stayed = |path| self.stayed.as_ref().is_some_and(|stayed| stayed(path, &key));
-            let moved = forms.keys().filter(|path| !stayed(path));
-            moved.flat_map(|path| endings(path).map(|end| (end.into(), path.clone()))).collect()
+            let mut index: BTreeMap<PathBuf, BTreeSet<PathBuf>> = BTreeMap::new();
+            for path in forms.keys().filter(|path| !self.has_stayed(path, key)) {
+                endings(path)
+                    .for_each(|end| _ = index.entry(end.into()).or_default().insert(path.clone()));
+            }
+            index
         };
         let most_similar = || {
             let by_ending = by_ending.get_or_init(index);
-            forms.get(endings(path).find_map(|ending| by_ending.get(ending))?)
+            let alike = endings(path).find_map(|ending| by_ending.get(ending))?;
+            let (before, after) = (alike.range(..path.to_owned()), alike.range(path.to_owned()..));
+            let shared =
+                |other: &&PathBuf| other.iter().zip(path).take_while(|(a, b)| a == b).count();
+            forms.get(before.rev().take(1).chain(after.take(1)).max_by_key(shared)?)
         };
-        Object::from_json(forms.get(path).or_else(most_similar)?).ok()
+        forms.get(path).or_else(most_similar)
+    }
+
+    fn has_stayed(&self, path: &Path, key: &Key) -> bool {
+        self.stayed.as_ref().is_some_and(|stayed| stayed(path, key))
+    }
+
+    /// Once every source is checked. An export holds more than any one set of manifests makes.
+    #[cfg(feature = "cli")]
+    pub fn unpaired(&self) -> Vec<Unpaired<'_>> {
+        let mut all = Vec::new();
+        for (key, Namesakes { forms, .. }) in &self.forms {
+            for (path, form @ Form { json, line, has_aliases, .. }) in forms {
+                let is_missed =
+                    form.is_expected && !form.is_export && !form.is_paired.load(Relaxed);
+                if is_missed && !self.has_stayed(path, key) {
+                    all.push(Unpaired { path, line: *line, json, has_aliases: *has_aliases });
+                }
+            }
+        }
+        all.sort_by_key(|it| (it.path, it.line));
+        all
     }
 }
 

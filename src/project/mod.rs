@@ -1,6 +1,7 @@
 //! Many objects together, from their text to findings that are placed in it.
 
 pub(crate) mod apply;
+mod change;
 mod earlier;
 mod index;
 pub(crate) mod manifest;
@@ -13,6 +14,9 @@ mod verdict;
 use std::sync::{Arc, OnceLock};
 
 pub use apply::Apply;
+#[cfg(feature = "cli")]
+pub(crate) use apply::ToolOptions;
+pub use change::Change;
 pub(crate) use earlier::Earlier;
 #[cfg(feature = "rehearse")]
 pub(crate) use index::{Coverage, USUAL_KINDS};
@@ -147,7 +151,8 @@ impl<'a> Project<'a> {
         Ok(self.changing(forms))
     }
 
-    pub(crate) fn changing(self, earlier: Earlier) -> Self {
+    pub(crate) fn changing(self, mut earlier: Earlier) -> Self {
+        earlier.is_namespace_assumed = self.namespace.is_none();
         Self { earlier, apply: self.apply.or(Some(Apply::Client)), ..self }
     }
 

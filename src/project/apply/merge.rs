@@ -47,7 +47,7 @@ impl Merge<'_, '_> {
     fn value(&mut self, new: Cursor, live: Cursor, old: Option<Cursor>, shape: Shape) {
         let replaces = match self.mode {
             Apply::Client => Hint::PatchReplaces,
-            Apply::Server => Hint::ApplyReplaces,
+            _ => Hint::ApplyReplaces,
         };
         match (new.raw(), live.raw()) {
             _ if shape.has(replaces) => {}

@@ -7,10 +7,14 @@ mod repeats;
 mod shape;
 mod size;
 mod stored;
+mod tool;
 
 pub(crate) use nulls::drop_nulls;
 #[cfg(feature = "rehearse")]
 pub(crate) use stored::LAST_APPLIED;
+pub(crate) use stored::is_export;
+pub use tool::Apply;
+pub(crate) use tool::ToolOptions;
 
 use crate::diagnostic::{Check, Code, Finding};
 use crate::model::Object;
@@ -18,17 +22,6 @@ use crate::model::document::Cursor;
 use crate::server::{Context, Request, Review, Server, targets};
 use shape::Shape;
 use stored::Stored;
-
-/// Who merges a manifest into the stored object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Apply {
-    /// kubectl apply
-    Client,
-    /// kubectl apply --server-side
-    Server,
-}
 
 /// What a manifest replaces.
 #[derive(Clone, Copy)]
@@ -47,6 +40,10 @@ pub(crate) fn apply<'a>(
     before: Option<Before>,
     mode: Option<Apply>,
 ) -> Review<'a> {
+    let mode = mode.map(|tool| match tool {
+        Apply::Helm4 | Apply::Flux | Apply::Server => Apply::Server,
+        _ => Apply::Client,
+    });
     targets::ask_each(context, object, &|server, object| match before {
         Some(before) => update(server, object, before, mode),
         None => create(server, object, mode),
@@ -137,7 +134,7 @@ fn blame_kept_value(error: &mut Finding, kept: &[String], mode: Apply) {
     if kept.contains(&error.field) {
         error.message += match mode {
             Apply::Client => " (apply keeps the stored value; write null to remove it)",
-            Apply::Server => " (server-side apply keeps the stored value; remove it with a patch)",
+            _ => " (server-side apply keeps the stored value; remove it with a patch)",
         };
     }
 }

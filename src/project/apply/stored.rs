@@ -34,8 +34,7 @@ impl Stored {
     pub fn after(old: &Object, new: &Object, server: Server, check: &mut Check) -> Self {
         let plain = old.clone();
         drop_nulls(&plain);
-        if ["uid", "resourceVersion"].iter().all(|key| !old.text_at(&["metadata", key]).is_empty())
-        {
+        if is_export(old) {
             let applied =
                 Object::from_json(old.text_at(&["metadata", "annotations", LAST_APPLIED]));
             let applied = applied.unwrap_or_else(|_| Object(Document::new()));
@@ -51,6 +50,11 @@ impl Stored {
         // What a release no longer serves or takes may still be stored from an earlier one.
         Self { live: live.unwrap_or(plain), applied: old.clone(), is_doubtful: !report.allowed }
     }
+}
+
+/// Whether it comes from a cluster, and not from its author.
+pub(crate) fn is_export(object: &Object) -> bool {
+    ["uid", "resourceVersion"].iter().all(|key| !object.text_at(&["metadata", key]).is_empty())
 }
 
 /// False if the server converted the object, which then has fields of another version.

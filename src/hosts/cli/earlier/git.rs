@@ -1,48 +1,82 @@
-//! Reads files as they were at a commit, with the `git` program.
+//! Runs the `git` program.
 
-use std::collections::{BTreeMap, HashSet};
-use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::hosts::cli::input::{Input, has_manifest_extension};
-
-/// The files at or below `paths`, under the paths that a walk of today's files gives.
-pub(super) fn files_at(revision: &str, paths: &[PathBuf]) -> io::Result<Vec<Input>> {
-    // Each path may be in another repository, so git runs in the path's own folder.
-    let mut by_folder: BTreeMap<&Path, Vec<&OsStr>> = BTreeMap::new();
-    for path in paths {
-        match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
-            Some((folder, name)) => by_folder.entry(folder).or_default().push(name),
-            None => by_folder.entry(path).or_default().push(".".as_ref()),
+/// The root of the repository in which a revision is meant, for a canonical `path`. Seen from its
+/// superproject, a submodule has no revisions of its own.
+pub(super) fn repository_of(path: &Path, here: &Path) -> PathBuf {
+    let mut root = nearest_root(path).to_owned();
+    while !here.starts_with(&root) {
+        match line(&root, &["rev-parse", "--show-superproject-working-tree"]) {
+            Some(outer) if Path::new(&outer).starts_with(nearest_root(here)) && root != *outer => {
+                root = outer.into();
+            }
+            _ => break,
         }
     }
-    let mut inputs = Vec::new();
-    for (folder, names) in by_folder {
-        let list = ["ls-tree", "-r", "-z", "--end-of-options", revision].map(OsStr::new);
-        let listing = git(folder, &[&list, names.as_slice()].concat(), "")?;
-        let listing = String::from_utf8_lossy(&listing);
-        let named: HashSet<&OsStr> = names.iter().copied().collect();
-        let is_wanted =
-            |name: &str| has_manifest_extension(name.as_ref()) || named.contains(OsStr::new(name));
-        let files: Vec<_> =
-            listing.split('\0').filter_map(regular_file).filter(|file| is_wanted(file.1)).collect();
-        let ids: String = files.iter().map(|(id, _)| format!("{id}\n")).collect();
-        let contents = git(folder, &["cat-file", "--batch=%(objectsize)"].map(OsStr::new), &ids)?;
-        let mut rest = contents.as_slice();
-        for (_, name) in files {
-            let bytes = next_blob(&mut rest)
-                .ok_or_else(|| io::Error::other(format!("--since: git cannot give {name}")))?;
-            inputs.push(Input::in_memory(folder.join(name), bytes.into()));
-        }
-    }
-    Ok(inputs)
+    root
 }
 
-/// The id and name in `100644 blob ID\tNAME`.
-fn regular_file(line: &str) -> Option<(&str, &str)> {
-    line.strip_prefix("100")?.split_once(" blob ")?.1.split_once('\t')
+/// Outside a repository it is the path's own folder, where git then says what is wrong.
+pub(super) fn nearest_root(path: &Path) -> &Path {
+    let root = path.ancestors().find(|above| above.join(".git").exists());
+    root.or(path.parent().filter(|_| !path.is_dir())).unwrap_or(path)
+}
+
+/// The lines `MODE TYPE ID\tPATH` of a whole tree, each ended by a zero.
+pub(super) fn tree(root: &Path, revision: &str) -> io::Result<String> {
+    let listing = run(root, &["ls-tree", "-rz", "--full-tree", "--end-of-options", revision], "");
+    let listing = listing.map_err(|error| match what_to_fetch(root, revision) {
+        Some(advice) => io::Error::other(format!("{error}; {advice}")),
+        None => error,
+    })?;
+    Ok(String::from_utf8_lossy(&listing).into())
+}
+
+fn what_to_fetch(root: &Path, revision: &str) -> Option<String> {
+    let is_shallow = line(root, &["rev-parse", "--is-shallow-repository"])? == "true";
+    let (start, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
+    let remotes = line(root, &["remote"]).unwrap_or_default();
+    let branch =
+        start.split_once('/').filter(|(remote, _)| remotes.lines().any(|it| it == *remote));
+    let depth = if is_shallow && steps.is_empty() { " --depth=1" } else { "" };
+    let is_known = || line(root, &["rev-parse", "--verify", "--end-of-options", start]).is_some();
+    let command = match branch {
+        Some((remote, name)) if !is_known() => {
+            format!("git fetch{depth} {remote} {name}:refs/remotes/{start}")
+        }
+        _ if !is_shallow => return None,
+        _ if steps.is_empty() => format!("git fetch{depth} origin {start}{}", local_name(start)),
+        _ => "git fetch --unshallow".into(),
+    };
+    let why = if is_shallow { "this clone is shallow" } else { "this clone lacks that branch" };
+    Some(format!("{why}, so run `{command}` first, or give actions/checkout `fetch-depth: 0`"))
+}
+
+/// A commit is fetched by its id alone. A branch or a tag also needs a name here.
+fn local_name(name: &str) -> String {
+    let is_id = name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_id { String::new() } else { format!(":{name}") }
+}
+
+/// The files of `revision` that the work tree may no longer have in that form.
+pub(super) fn touched_since(root: &Path, revision: &str) -> io::Result<Vec<PathBuf>> {
+    let list = ["diff-index", "-z", "--name-only", "--diff-filter=DMT", "--ignore-submodules"];
+    let names = run(root, &[&list[..], &[revision, "--"]].concat(), "")?;
+    Ok(String::from_utf8_lossy(&names).split_terminator('\0').map(PathBuf::from).collect())
+}
+
+/// The contents of each, in order.
+pub(super) fn blobs(root: &Path, ids: &[&str]) -> io::Result<Vec<Vec<u8>>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let contents = run(root, &["cat-file", "--batch=%(objectsize)"], &(ids.join("\n") + "\n"))?;
+    let mut rest = contents.as_slice();
+    let lacking = |id| io::Error::other(format!("--since: git cannot give the file {id}"));
+    ids.iter().map(|id| next_blob(&mut rest).map(Vec::from).ok_or_else(|| lacking(id))).collect()
 }
 
 /// `SIZE\nCONTENTS\n`
@@ -52,14 +86,22 @@ fn next_blob<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     rest.split_off(..=size)?.get(..size)
 }
 
-fn git(folder: &Path, arguments: &[&OsStr], input: &str) -> io::Result<Vec<u8>> {
+/// None if git fails, or says nothing.
+pub(super) fn line(folder: &Path, arguments: &[&str]) -> Option<String> {
+    let said = String::from_utf8(run(folder, arguments, "").ok()?).ok()?;
+    Some(said.trim_end_matches(['\r', '\n']).to_owned()).filter(|said| !said.is_empty())
+}
+
+fn run(folder: &Path, arguments: &[&str], input: &str) -> io::Result<Vec<u8>> {
     let mut child = Command::new("git")
-        .args(["--literal-pathspecs", "-C"])
+        .arg("-C")
         .arg(folder)
+        // The store of a submodule that is gone still names its folder.
+        .arg("--work-tree=.")
         .args(arguments)
-        // A commit hook sets these for the repository's root, where git may not run here.
+        // A commit hook sets these for one repository, and git may run in another here.
         .env_remove("GIT_DIR")
-        .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_INDEX_FILE")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
