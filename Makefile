@@ -26,6 +26,7 @@ export KUBEVERDICT_DIST := $(abspath $(DIST))
 
 MODULE ?= $(DIST)/kubeverdict.wasm
 SETTINGS ?= examples/settings.yaml
+METADATA := metadata.yml
 BENCH_CASES ?= $(firstword $(wildcard ../shared/cases/public.jsonl.gz) conformance/cases/stored.jsonl.gz)
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/fuzz_targets/*.rs)))
 FUZZ_SECONDS ?= 600
@@ -55,10 +56,10 @@ policy: $(DIST)/kubeverdict.wasm $(DIST)/kubeverdict-crds.wasm
 
 $(DIST)/kubeverdict.wasm: FEATURES := policy
 $(DIST)/kubeverdict-crds.wasm: FEATURES := policy,crds
-$(DIST)/kubeverdict.wasm $(DIST)/kubeverdict-crds.wasm: $(SOURCES) metadata.yml
+$(DIST)/kubeverdict.wasm $(DIST)/kubeverdict-crds.wasm: $(SOURCES) $(METADATA)
 	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile $(POLICY_PROFILE) --features $(FEATURES) -- $(SMALLER)
 	@mkdir -p $(DIST)
-	$(RUNNER) annotate --metadata metadata.yml --output $@ $(BUILT)/$(POLICY_PROFILE)/kubeverdict.wasm
+	$(RUNNER) annotate --metadata $(METADATA) --output $@ $(BUILT)/$(POLICY_PROFILE)/kubeverdict.wasm
 
 playground: $(DIST)/npm/core.js playground/node_modules
 	$(NPM) run build
@@ -83,7 +84,7 @@ docs:
 # Built one by one, the tools would each compile the shared crates again, with other features.
 test: RUNNER := target/debug/kubeverdict-runner
 test: BINDGEN := target/debug/kubeverdict-bindgen
-test: native policy playground
+test: native policy playground test-scripts
 	cargo test --locked --workspace --no-fail-fast
 ifeq ($(MODULES),shipped)
 	cargo test --locked --workspace --test module -- --ignored --skip public_
@@ -100,7 +101,12 @@ endif
 native:
 	cargo build --locked --workspace --bins --tests
 
+.PHONY: test-scripts
+test-scripts: native
+	scripts/python-tool python -m unittest discover --start-directory tests/scripts
+
 lint: playground/node_modules
+	scripts/lint-scripts
 	cargo fmt --all --check
 	$(CLIPPY) --workspace --all-targets --all-features -- -D warnings
 	$(CLIPPY) --no-default-features -- -D warnings

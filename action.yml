@@ -12,49 +12,43 @@ inputs:
     description: A release in quotes, a range such as 1.31..1.36, or a list
     default: ""
   args:
-    description: More flags for `kubeverdict check`, separated by spaces
+    description: More flags for `kubeverdict check`, separated by spaces or lines. Quote a value that has spaces
+    default: ""
+  output-file:
+    description: A file that takes the report instead of the log, such as for `--output sarif`
     default: ""
 
 runs:
   using: composite
   steps:
-    # The ref may be a branch, so the cache goes by the source itself.
-    - id: source
+    - id: download
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        hash=$(find Cargo.toml Cargo.lock src -type f | sort | xargs cat | git hash-object --stdin)
-        echo "hash=$hash" >> "$GITHUB_OUTPUT"
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action/download"'
 
     - id: cache
-      uses: actions/cache/restore@v4
+      if: steps.download.outputs.installed != 'true'
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/kubeverdict
-        key: kubeverdict-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+        key: ${{ steps.download.outputs.cache-key }}
 
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.download.outputs.installed != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --force --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/kubeverdict"
+      run: '"$GITHUB_ACTION_PATH/scripts/action/compile"'
 
     # Before the check, since a job that fails saves no cache afterwards.
-    - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+    - if: steps.download.outputs.installed != 'true' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/kubeverdict
-        key: ${{ steps.cache.outputs.cache-primary-key }}
+        key: ${{ steps.download.outputs.cache-key }}
 
     - shell: bash
       env:
         PATHS: ${{ inputs.paths }}
         RELEASES: ${{ inputs.kubernetes-version }}
         ARGS: ${{ inputs.args }}
-      run: |
-        echo "$RUNNER_TEMP/kubeverdict/bin" >> "$GITHUB_PATH"
-        paths=()
-        while IFS= read -r path; do
-          if [ -n "$path" ]; then paths+=("$path"); fi
-        done <<< "$PATHS"
-        set -o noglob
-        # shellcheck disable=SC2086 # ARGS holds several words.
-        "$RUNNER_TEMP/kubeverdict/bin/kubeverdict" check --output github \
-          ${RELEASES:+"--kubernetes-version=$RELEASES"} $ARGS -- "${paths[@]}"
+        OUTPUT_FILE: ${{ inputs.output-file }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action/check"'

@@ -27,8 +27,6 @@ install: |
   ```console
   kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example.com/policies/kubeverdict:v0.1.0
   ```
-provider:
-  name: kubewarden
 recommendations:
 - url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
 annotations:

@@ -1,7 +1,4 @@
-# Publishes a tag such as v0.1.0: the modules, the binaries and the playground.
-#
-# The repository needs the variable POLICY_REPOSITORY (HOST/PATH, without a tag), the secrets
-# REGISTRY_USER and REGISTRY_PASSWORD, and Pages set to deploy from Actions.
+# Publishes a tag such as v0.1.0. docs/releasing.md lists what the repository needs, and each step.
 name: Release
 
 on:
@@ -11,111 +8,86 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 env:
-  PLACEHOLDER: registry.example.com/policies/kubeverdict
   POLICY_REPOSITORY: ${{ vars.POLICY_REPOSITORY }}
+  IMAGE_REPOSITORY: ${{ vars.IMAGE_REPOSITORY }}
 
 jobs:
-  test:
-    runs-on: ubuntu-latest
+  # First, since it stops at a wrong tag or variable within a minute.
+  policy:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - name: Check the tag and the variable
-        run: |
-          grep --quiet --line-regexp "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-          test -n "$POLICY_REPOSITORY"
-      - run: .ci/run
-
-  module:
-    needs: test
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-      - run: sed -i "s|$PLACEHOLDER|$POLICY_REPOSITORY|" metadata.yml policy.yaml artifacthub-pkg.yml
-      - run: make policy
-      - uses: oras-project/setup-oras@v1
-      - name: Push both modules
-        env:
-          REGISTRY_USER: ${{ secrets.REGISTRY_USER }}
-          REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
-        working-directory: dist
-        run: |
-          oras login --username "$REGISTRY_USER" --password-stdin "${POLICY_REPOSITORY%%/*}" <<<"$REGISTRY_PASSWORD"
-          echo '{}' >config.json
-          for flavour in "" -crds; do
-            oras push --config config.json:application/vnd.wasm.config.v1+json \
-              "$POLICY_REPOSITORY:$GITHUB_REF_NAME$flavour" \
-              "kubeverdict$flavour.wasm:application/vnd.wasm.content.layer.v1+wasm"
-          done
-      - run: cp policy.yaml artifacthub-pkg.yml dist/
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v6
+        with: {persist-credentials: false}
+      - run: scripts/python-tool python scripts/release/describe.py
+      - uses: mamba-org/setup-micromamba@v2
+        with: {init-shell: none}
+      - run: scripts/with-toolchain scripts/release/build-policy
+      - uses: actions/upload-artifact@v7
         with:
-          name: asset-module
-          path: |
-            dist/*.wasm
-            dist/*.y*ml
+          name: policy
+          path: dist/release
+
+  test:
+    needs: policy
+    uses: ./.github/workflows/ci.yml
 
   binary:
-    needs: test
+    needs: policy
     strategy:
       matrix:
         include:
-          - {runner: ubuntu-latest, target: x86_64-unknown-linux-musl}
+          - {runner: ubuntu-24.04, target: x86_64-unknown-linux-musl}
           - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl}
-          - {runner: macos-latest, target: aarch64-apple-darwin}
-          - {runner: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe}
+          - {runner: macos-15-intel, target: x86_64-apple-darwin}
+          - {runner: macos-15, target: aarch64-apple-darwin}
+          - {runner: windows-2025, target: x86_64-pc-windows-msvc}
     runs-on: ${{ matrix.runner }}
-    defaults:
-      run:
-        shell: bash
-    env:
-      TARGET: ${{ matrix.target }}
-      BINARY: kubeverdict${{ matrix.suffix }}
+    timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - name: Get a C compiler for the allocator
+      - uses: actions/checkout@v6
+        with: {persist-credentials: false}
+      - name: Get a C compiler for musl
         if: endsWith(matrix.target, '-musl')
-        run: |
-          sudo apt-get update
-          sudo apt-get install --yes musl-tools
-      - run: |
-          rustup target add "$TARGET"
-          cargo build --locked --release --target "$TARGET"
-          cp "target/$TARGET/release/$BINARY" .
-          tar -czf "kubeverdict-$TARGET.tar.gz" "$BINARY" LICENSE
-      - uses: actions/upload-artifact@v4
+        run: sudo apt-get update && sudo apt-get install --yes musl-tools
+      - run: scripts/release/build-binary ${{ matrix.target }}
+        env:
+          CC_aarch64_unknown_linux_musl: musl-gcc
+      - uses: actions/upload-artifact@v7
         with:
-          name: asset-${{ matrix.target }}
-          path: kubeverdict-*.tar.gz
+          name: ${{ matrix.target }}
+          path: dist/release
 
-  release:
-    needs: [module, binary]
-    runs-on: ubuntu-latest
+  publish:
+    needs: [test, binary]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
     permissions:
+      actions: write # to start pages.yml
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
-          pattern: asset-*
+          path: dist/release
           merge-multiple: true
-      - env:
+      - uses: mamba-org/setup-micromamba@v2
+        with: {init-shell: none}
+      - name: Get buildah, and an emulator for the arm64 image
+        run: sudo apt-get update && sudo apt-get install --yes buildah qemu-user-static
+      - run: scripts/python-tool python scripts/release/pack.py
+      - run: scripts/release/build-images bare tools
+      - run: scripts/release/push-policy && scripts/release/push-images bare tools
+        env:
+          REGISTRY_USER: ${{ secrets.REGISTRY_USER }}
+          REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
+      - run: scripts/release/push-artifacthub
+      # Last, since all before it can be run again.
+      - run: scripts/release/publish
+        env:
           GH_TOKEN: ${{ github.token }}
-        run: |
-          sha256sum -- * >../SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./* ../SHA256SUMS
-
-  playground:
-    needs: release
-    runs-on: ubuntu-latest
-    permissions:
-      contents: read
-      id-token: write
-      pages: write
-    environment: github-pages
-    steps:
-      - uses: actions/checkout@v4
-      - run: make playground
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: dist/playground
-      - uses: actions/deploy-pages@v4

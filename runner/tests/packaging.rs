@@ -44,7 +44,6 @@ fn the_crate_the_metadata_and_the_package_say_the_same() {
     let image = format!("{}:v{}", annotation("ociUrl"), annotation("version"));
     assert_eq!(package["containersImages"][0]["image"], image);
     assert_eq!(yaml("policy.yaml")["spec"]["module"], format!("registry://{image}"));
-    assert!(text(".github/workflows/release.yml").contains(&annotation("ociUrl")));
 }
 
 #[test]
