@@ -4,6 +4,7 @@
 # make serve       serves that site on loopback
 # make docs        rewrites the generated files in docs/
 # make test        runs every test, on modules that are quick to build; with MODULES=shipped, on those in dist/
+# make e2e         runs the policy in a real policy-server and control plane; needs policy-server and kwctl
 # make lint        checks formatting, lints and types
 # make bench       measures speed, size and memory against their targets
 # make fuzz        runs each fuzz target for FUZZ_SECONDS; needs cargo-fuzz
@@ -40,7 +41,7 @@ BASELINES := --package kubeverdict-baselines
 NPM := npm --prefix playground
 CLIPPY := cargo clippy --locked
 
-.PHONY: run policy playground serve docs test native lint bench fuzz
+.PHONY: run policy playground serve docs test native e2e lint bench fuzz
 .DELETE_ON_ERROR:
 # Both policies are built at the same path.
 .NOTPARALLEL:
@@ -98,6 +99,9 @@ ifneq ($(shell command -v kwctl),)
 	cargo test --locked --workspace --tests -- --ignored kwctl_
 endif
 
+e2e: $(DIST)/kubeverdict.wasm
+	cargo test --locked --workspace --test cluster -- --nocapture $(and $(shell command -v policy-server),$(shell command -v kwctl),--ignored)
+
 native:
 	cargo build --locked --workspace --bins --tests
 
@@ -125,7 +129,7 @@ lint: playground/node_modules
 bench: policy playground
 	cargo build --locked --release --bins --package kubeverdict $(BASELINES) --features scan
 	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm $(BASELINES) --features policy -- $(SMALLER)
-	PYTHONPATH=conformance scripts/python-tool python benches/run.py $(BENCH_CASES)
+	PYTHONPATH=conformance:conformance/policy:conformance/rehearse scripts/python-tool python benches/run.py $(BENCH_CASES)
 
 fuzz:
 	for target in $(FUZZ_TARGETS); do fuzz/run $$target $(FUZZ_SECONDS) || exit; done

@@ -15,6 +15,8 @@ containersImages:
   image: registry.example.com/policies/kubeverdict:v0.1.0
 keywords:
 - validation
+- quota
+- pod security
 - upgrade
 - compatibility
 - feature gates
@@ -25,14 +27,45 @@ install: |
   ```
   Then, generate the policy manifest and tune it to your liking. For example:
   ```console
-  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example.com/policies/kubeverdict:v0.1.0
+  kwctl scaffold manifest --allow-context-aware --settings-json '{"lookups": true, "enforcement": "warn"}' -t ClusterAdmissionPolicy registry://registry.example.com/policies/kubeverdict:v0.1.0
   ```
 recommendations:
 - url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
 annotations:
+  kubewarden/contextAwareResources: |
+    - apiVersion: admissionregistration.k8s.io/v1
+      kind: MutatingAdmissionPolicy
+    - apiVersion: admissionregistration.k8s.io/v1
+      kind: MutatingAdmissionPolicyBinding
+    - apiVersion: admissionregistration.k8s.io/v1
+      kind: ValidatingAdmissionPolicy
+    - apiVersion: admissionregistration.k8s.io/v1
+      kind: ValidatingAdmissionPolicyBinding
+    - apiVersion: node.k8s.io/v1
+      kind: RuntimeClass
+    - apiVersion: scheduling.k8s.io/v1
+      kind: PriorityClass
+    - apiVersion: storage.k8s.io/v1
+      kind: StorageClass
+    - apiVersion: v1
+      kind: LimitRange
+    - apiVersion: v1
+      kind: Namespace
+    - apiVersion: v1
+      kind: PersistentVolumeClaim
+    - apiVersion: v1
+      kind: ResourceQuota
+    - apiVersion: v1
+      kind: ServiceAccount
   kubewarden/mutation: 'false'
   kubewarden/questions-ui: |
     questions:
+      - variable: lookups
+        label: Say when Pods will be refused
+        description: Reads the namespace's quotas, limits and Pod Security level. policy-server needs the rights of rbac.yaml.
+        group: Settings
+        type: boolean
+        default: true
       - variable: enforcement
         label: Enforcement
         description: Whether an object that a target would refuse is admitted with a warning, or refused.

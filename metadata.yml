@@ -47,11 +47,28 @@ rules:
 mutating: false
 backgroundAudit: true
 executionMode: kubewarden-wapc
-contextAwareResources: []
-hostCapabilities: []
+contextAwareResources:
+  - {apiVersion: v1, kind: LimitRange}
+  - {apiVersion: v1, kind: Namespace}
+  - {apiVersion: v1, kind: PersistentVolumeClaim}
+  - {apiVersion: v1, kind: ResourceQuota}
+  - {apiVersion: v1, kind: ServiceAccount}
+  - {apiVersion: node.k8s.io/v1, kind: RuntimeClass}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass}
+  - {apiVersion: storage.k8s.io/v1, kind: StorageClass}
+  # Only kubeverdict-crds.wasm reads these.
+  - {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicy}
+  - {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicyBinding}
+  - {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy}
+  - {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding}
+hostCapabilities:
+  - kubernetes/can_i
+  - kubernetes/get_resource
+  - kubernetes/list_resources_all
+  - kubernetes/list_resources_by_namespace
 annotations:
   io.artifacthub.displayName: kubeverdict
-  io.artifacthub.keywords: validation, upgrade, compatibility, feature gates
+  io.artifacthub.keywords: validation, quota, pod security, upgrade, compatibility, feature gates
   io.artifacthub.resources: Pod, Deployment, StatefulSet, DaemonSet, Job, CronJob, Service, Ingress, PersistentVolumeClaim
   io.kubewarden.policy.title: kubeverdict
   io.kubewarden.policy.version: 0.1.0
@@ -62,15 +79,17 @@ annotations:
   io.kubewarden.policy.category: Resource validation
   io.kubewarden.policy.severity: medium
   io.kubewarden.policy.usage: |
-    Admits only what other Kubernetes releases would accept too: the older clusters of a fleet, or
-    the release that comes next. The background audit lists what is already stored and would not pass.
+    Says at `kubectl apply` that a workload's Pods will be refused: by a quota, a LimitRange or Pod Security,
+    or for a missing ServiceAccount, PriorityClass or RuntimeClass. It also gives the verdict of other
+    releases, such as the older clusters of a fleet. The background audit finds the same in what is stored.
 
     ```yaml
-    enforcement: warn   # or deny
+    lookups: true       # or {deny: [pod-security, quota/exceeded]}
+    enforcement: warn   # or deny, for the targets
     targets:
       edge: {kubernetesVersion: "1.30"}
       next: {kubernetesVersion: "1.36"}
     ```
 
     What a server or a controller filled in is never a fault, and only new faults block an update.
-    Start from the project's `policy.yaml`, which only warns and leaves the system namespaces alone.
+    Start from the project's `policy.yaml` and `rbac.yaml`, which only warn and leave the system namespaces alone.

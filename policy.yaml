@@ -1,4 +1,4 @@
-# A safe start: it only warns. docs/operators.md goes from here to `enforcement: deny`.
+# A safe start: it only warns. Apply rbac.yaml with it. docs/operators.md goes from here to refusing.
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
@@ -11,12 +11,30 @@ spec:
   module: registry://registry.example.com/policies/kubeverdict:v0.1.0
   settings:
     enforcement: warn
+    lookups: true
     targets:
       oldest: {kubernetesVersion: "1.32"}
       next: {kubernetesVersion: "1.36"}
   mutating: false
   failurePolicy: Ignore
+  # With these equal, the API server gives up on a slow lookup and admits, where policy-server would refuse.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
   backgroundAudit: true
+  contextAwareResources:
+    - {apiVersion: v1, kind: LimitRange}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: v1, kind: PersistentVolumeClaim}
+    - {apiVersion: v1, kind: ResourceQuota}
+    - {apiVersion: v1, kind: ServiceAccount}
+    - {apiVersion: node.k8s.io/v1, kind: RuntimeClass}
+    - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass}
+    - {apiVersion: storage.k8s.io/v1, kind: StorageClass}
+    # Only kubeverdict-crds.wasm reads these.
+    - {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicy}
+    - {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicyBinding}
+    - {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy}
+    - {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding}
   namespaceSelector:
     matchExpressions:
       - key: kubernetes.io/metadata.name

@@ -1,4 +1,10 @@
 questions:
+  - variable: lookups
+    label: Say when Pods will be refused
+    description: Reads the namespace's quotas, limits and Pod Security level. policy-server needs the rights of rbac.yaml.
+    group: Settings
+    type: boolean
+    default: true
   - variable: enforcement
     label: Enforcement
     description: Whether an object that a target would refuse is admitted with a warning, or refused.

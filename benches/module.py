@@ -40,7 +40,7 @@ def rows(policy: Policy, server: ApiServer) -> Iterator[Row]:
     yield slower(
         "the same two, less the time of a module that does nothing", ours - host, least - host
     )
-    yield size(f"`{MODULE}`", MODULE.stat().st_size, 1.5)
+    yield size(f"`{MODULE}`", MODULE.stat().st_size, 1.7)
 
 
 def admission_payload(deployment: Json, settings: Json) -> bytes:

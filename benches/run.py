@@ -11,6 +11,7 @@ from pathlib import Path
 import command_line
 import limits
 import module
+import policy_server
 import rehearse
 import worst
 from apiserver import ApiServer, Etcd
@@ -33,6 +34,7 @@ def rows(cases: Path, scratch: Path) -> Iterator[Row]:
     with Etcd() as etcd, ApiServer(etcd, SETTINGS) as server:
         yield from command_line.rows(cases, server, scratch)
         yield from module.rows(policy, server)
+    yield from policy_server.rows(scratch)
     yield first_load()
     yield from limits.rows(policy, scratch)
     yield from worst.rows()

@@ -35,6 +35,8 @@ class Policy:
         self.linker.define_func("wapc", "__guest_request", pair, self.give_request)
         self.linker.define_func("wapc", "__guest_response", pair, self.take_answer)
         self.linker.define_func("wapc", "__guest_error", pair, self.take_answer)
+        # These are only called with `lookups`, which benches/policy_server.py measures.
+        self.linker.define_unknown_imports_as_traps(self.module)
         self.payload = self.answer = b""
         self.start = self.memory_used = 0
 

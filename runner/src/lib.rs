@@ -1,9 +1,12 @@
 //! A waPC host for the policy module, on an interpreter that is quick to build.
 
+mod cluster;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+pub use cluster::Cluster;
 use kubeverdict::hosts::policy::Reply;
 use wasmi::{Caller, Config, Engine, Error, Extern, Linker, Memory, Module, Store};
 
@@ -24,6 +27,9 @@ struct Call {
     operation: &'static str,
     payload: Vec<u8>,
     answer: Vec<u8>,
+    cluster: Cluster,
+    /// To the last host call.
+    host_answer: Result<Vec<u8>, String>,
 }
 
 impl Policy {
@@ -38,6 +44,12 @@ impl Policy {
         linker.func_wrap("wapc", "__guest_request", give_request)?;
         linker.func_wrap("wapc", "__guest_response", take_answer)?;
         linker.func_wrap("wapc", "__guest_error", take_answer)?;
+        linker.func_wrap("wapc", "__host_call", host_call)?;
+        for name in ["__host_response", "__host_error"] {
+            linker.func_wrap("wapc", name, give_host_answer)?;
+            let length = |caller: Caller<Call>| caller.data().host_bytes().len() as u32;
+            linker.func_wrap("wapc", &format!("{name}_len"), length)?;
+        }
         Ok(Self { module, linker })
     }
 
@@ -46,13 +58,27 @@ impl Policy {
     }
 
     pub fn validate(&self, payload: &[u8]) -> Result<Reply> {
-        Ok(serde_json::from_slice(&self.call("validate", payload)?)?)
+        self.validate_in(&Cluster::default(), payload)
+    }
+
+    pub fn validate_in(&self, cluster: &Cluster, payload: &[u8]) -> Result<Reply> {
+        Ok(serde_json::from_slice(&self.call_in(cluster.clone(), "validate", payload)?)?)
+    }
+
+    pub fn call(&self, operation: &'static str, payload: &[u8]) -> Result<Vec<u8>> {
+        self.call_in(Cluster::default(), operation, payload)
     }
 
     /// Calls a waPC function in a new instance, as policy-server does for each request.
-    pub fn call(&self, operation: &'static str, payload: &[u8]) -> Result<Vec<u8>> {
+    fn call_in(
+        &self,
+        cluster: Cluster,
+        operation: &'static str,
+        payload: &[u8],
+    ) -> Result<Vec<u8>> {
         let lengths = (u32::try_from(operation.len())?, u32::try_from(payload.len())?);
-        let call = Call { operation, payload: payload.to_vec(), answer: Vec::new() };
+        let (payload, host_answer) = (payload.to_vec(), Ok(Vec::new()));
+        let call = Call { operation, payload, answer: Vec::new(), cluster, host_answer };
         let mut store = Store::new(self.linker.engine(), call);
         let instance = self.linker.instantiate_and_start(&mut store, &self.module)?;
         instance.get_typed_func::<(), ()>(&store, "wapc_init")?.call(&mut store, ())?;
@@ -77,8 +103,43 @@ fn give_request(mut caller: Caller<Call>, operation_at: u32, payload_at: u32) ->
 }
 
 fn take_answer(mut caller: Caller<Call>, at: u32, length: u32) -> Result<(), Error> {
-    let mut answer = vec![0; length as usize];
-    memory(&caller)?.read(&caller, at as usize, &mut answer)?;
-    caller.data_mut().answer = answer;
+    caller.data_mut().answer = read(&caller, at, length)?;
     Ok(())
+}
+
+fn read(caller: &Caller<Call>, at: u32, length: u32) -> Result<Vec<u8>, Error> {
+    let mut bytes = vec![0; length as usize];
+    memory(caller)?.read(caller, at as usize, &mut bytes)?;
+    Ok(bytes)
+}
+
+/// The binding and the namespace come first, and are always Kubewarden's for Kubernetes.
+#[expect(clippy::too_many_arguments, reason = "waPC's signature")]
+fn host_call(
+    mut caller: Caller<Call>,
+    _: u32,
+    _: u32,
+    _: u32,
+    _: u32,
+    operation_at: u32,
+    operation_length: u32,
+    payload_at: u32,
+    payload_length: u32,
+) -> Result<u32, Error> {
+    let operation = read(&caller, operation_at, operation_length)?;
+    let payload = read(&caller, payload_at, payload_length)?;
+    let call = caller.data_mut();
+    call.host_answer = call.cluster.call(&String::from_utf8_lossy(&operation), &payload);
+    Ok(call.host_answer.is_ok().into())
+}
+
+fn give_host_answer(mut caller: Caller<Call>, at: u32) -> Result<(), Error> {
+    let bytes = caller.data().host_bytes().to_vec();
+    Ok(memory(&caller)?.write(&mut caller, at as usize, &bytes)?)
+}
+
+impl Call {
+    fn host_bytes(&self) -> &[u8] {
+        self.host_answer.as_ref().map_or_else(String::as_bytes, Vec::as_slice)
+    }
 }

@@ -14,7 +14,7 @@ use clap::Parser;
 enum Command {
     /// Embeds Kubewarden's metadata in a module, as `kwctl annotate` does
     Annotate(annotate::Arguments),
-    /// Sends each object of the manifests to a module as a CREATE
+    /// Sends each object of the manifests to a module as a CREATE, in a cluster that holds them all
     Run(run::Arguments),
 }
 

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use kubeverdict::Object;
-use kubeverdict::hosts::policy::Reply;
-use kubeverdict_runner::Policy;
+use kubeverdict::hosts::policy::{Reply, as_sent};
+use kubeverdict_runner::{Cluster, Policy};
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
@@ -26,21 +26,21 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let settings = settings(arguments, &policy)?;
     let mut out = io::stdout().lock();
     let (mut admitted, mut refused) = (0, 0);
+    let mut objects = Vec::new();
     for path in &arguments.manifests {
-        let objects = Object::from_manifest(&crate::read_text(path)?)
+        let own = Object::from_manifest(&crate::read_text(path)?)
             .with_context(|| format!("in {}", path.display()))?;
-        for object in objects {
-            let request = json!({
-                "operation": "CREATE",
-                "object": kubeverdict::hosts::policy::as_sent(&object),
-                "userInfo": {"username": "kubeverdict-runner"},
-            });
-            let payload = json!({"settings": settings, "request": request});
-            let reply = policy.validate(payload.to_string().as_bytes())?;
-            write!(out, "{}: ", path.display())?;
-            print(&mut out, &object, &reply)?;
-            *(if reply.accepted { &mut admitted } else { &mut refused }) += 1;
-        }
+        objects.extend(own.into_iter().map(|object| (path, object)));
+    }
+    let cluster = Cluster::holding(objects.iter().map(|(_, object)| json!(as_sent(object))));
+    for (path, object) in &objects {
+        let user = json!({"username": "kubeverdict-runner"});
+        let request = json!({"operation": "CREATE", "object": as_sent(object), "userInfo": user});
+        let payload = json!({"settings": settings, "request": request});
+        let reply = policy.validate_in(&cluster, payload.to_string().as_bytes())?;
+        write!(out, "{}: ", path.display())?;
+        print(&mut out, object, &reply)?;
+        *(if reply.accepted { &mut admitted } else { &mut refused }) += 1;
     }
     writeln!(out, "\n{admitted} admitted, {refused} refused")?;
     Ok(ExitCode::from(u8::from(refused > 0)))

@@ -1,12 +1,13 @@
 //! The module in Kubewarden's own host.
 
+mod causes;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use kubeverdict_runner::{Policy, built};
 use serde_json::{Value, json};
-
-const MODULE: &str = concat!("file://", env!("CARGO_MANIFEST_DIR"), "/../dist/kubeverdict.wasm");
 
 /// An empty trust configuration keeps kwctl from asking Sigstore for one.
 fn kwctl(folder: &Path, arguments: &[&str]) -> String {
@@ -14,8 +15,9 @@ fn kwctl(folder: &Path, arguments: &[&str]) -> String {
     let trust: &[&str] =
         if arguments[0] == "run" { &["--sigstore-trust-config", "trust.json"] } else { &[] };
     let mut command = Command::new("kwctl");
+    let module = format!("file://{}", built("kubeverdict.wasm").display());
     let output =
-        command.current_dir(folder).args(arguments).args(trust).arg(MODULE).output().unwrap();
+        command.current_dir(folder).args(arguments).args(trust).arg(module).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -50,4 +52,57 @@ fn kwctl_inspects_and_runs_the_module() {
     assert_eq!((&refusal["allowed"], &refusal["status"]["code"]), (&json!(false), &json!(422)));
     let message = refusal["status"]["message"].as_str().unwrap();
     assert!(message.contains("spec.ports[0].nodePort: Invalid value: "), "{message}");
+}
+
+/// kwctl matches each call against its own form of it.
+fn exchange(operation: &str, request: &Value, answer: &Result<Value, String>) -> Value {
+    let (name, fields) = match operation {
+        "can_i" => {
+            ("CanI", json!({"request": request["subject_access_review"], "disable_cache": false}))
+        }
+        "get_resource" => ("GetResource", request.clone()),
+        "list_resources_all" => ("ListResourceAll", request.clone()),
+        _ => ("ListResourceNamespace", request.clone()),
+    };
+    let response = match answer {
+        Ok(answer) => json!({"type": "Success", "payload": answer.to_string()}),
+        Err(message) => json!({"type": "Error", "message": message}),
+    };
+    json!({"type": "Exchange", "request": format!("!Kubernetes{name} {fields}"), "response": response})
+}
+
+#[test]
+#[ignore = "needs kwctl on PATH"]
+fn kwctl_gives_the_embedded_hosts_replies_from_replayed_calls() {
+    let (scratch, embedded) =
+        (tempfile::tempdir().unwrap(), Policy::load(&built("kubeverdict.wasm")).unwrap());
+    let (folder, settings) =
+        (scratch.path(), json!({"kubernetesVersion": "1.34", "lookups": true}));
+    for cause in causes::all() {
+        let unreadable = cause.cluster().forbidding(&["ServiceAccount", "LimitRange"]);
+        for (cluster, side) in
+            [(cause.cluster(), "wrong"), (cause.cluster(), "right"), (unreadable, "right")]
+        {
+            let request = causes::request(&cause.deployment(side));
+            let payload = json!({"settings": settings, "request": request}).to_string();
+            let reply = embedded.validate_in(&cluster, payload.as_bytes()).unwrap();
+            let calls = cluster.take_calls();
+            let calls = calls.iter().map(|it| exchange(&it.operation, &it.request, &it.answer));
+            fs::write(folder.join("calls.yml"), Value::from_iter(calls).to_string()).unwrap();
+            fs::write(folder.join("request.json"), request.to_string()).unwrap();
+            let arguments = [
+                "run",
+                "--request-path",
+                "request.json",
+                "--settings-json",
+                &settings.to_string(),
+                "--allow-context-aware",
+                "--replay-host-capabilities-interactions",
+                "calls.yml",
+            ];
+            let answer: Value = serde_json::from_str(&kwctl(folder, &arguments)).unwrap();
+            assert_eq!(answer["allowed"], true, "{answer}");
+            assert_eq!(answer["warnings"], json!(reply.warnings), "{} {side}", cause.0["name"]);
+        }
+    }
 }

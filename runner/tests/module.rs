@@ -36,9 +36,9 @@ fn the_modules_import_only_from_wapc() {
 
 #[test]
 #[ignore = "only the shipped module is small; make test MODULES=shipped runs this"]
-fn the_small_module_is_at_most_one_and_a_half_megabytes() {
+fn the_small_module_is_at_most_1_7_megabytes() {
     let size = built(SMALL).metadata().unwrap().len();
-    assert!(size <= 1_500_000, "{size} bytes");
+    assert!(size <= 1_700_000, "{size} bytes");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The files that describe the policy to Kubewarden and Artifact Hub must agree.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -55,6 +56,16 @@ fn the_rules_and_the_questions_are_the_same_everywhere() {
     assert_eq!(embedded_yaml(&package["kubewarden/questions-ui"]), yaml("questions-ui.yml"));
 }
 
+#[test]
+fn what_the_policy_reads_is_the_same_everywhere() {
+    let sorted = |list: &Value| BTreeSet::from_iter(items(list).iter().map(Value::to_string));
+    let kinds = sorted(&yaml("metadata.yml")["contextAwareResources"]);
+    assert_eq!(sorted(&yaml("policy.yaml")["spec"]["contextAwareResources"]), kinds);
+    let package = &yaml("artifacthub-pkg.yml")["annotations"]["kubewarden/contextAwareResources"];
+    assert_eq!(sorted(&embedded_yaml(package)), kinds);
+    assert!(!kinds.iter().any(|kind| kind.contains("Secret") || kind.contains("ConfigMap")));
+}
+
 /// The catalog's rows read `VERSION KIND PLURAL SCOPE default 18,20-25,29-36`.
 fn is_served_by_default(catalog: &str, api_version: &str, plural: &str, minor: u8) -> bool {
     let holds = |span: &str| {
@@ -96,6 +107,7 @@ fn the_policy_starts_harmless() {
     let spec = &yaml("policy.yaml")["spec"];
     assert_eq!(validate_settings(spec["settings"].to_string().as_bytes()), Ok(()));
     assert_eq!(spec["settings"]["enforcement"], "warn");
+    assert_eq!(spec["settings"]["lookups"], true);
     assert_eq!(spec["failurePolicy"], "Ignore");
     assert_eq!((&spec["backgroundAudit"], &spec["mutating"]), (&json!(true), &json!(false)));
     assert_eq!(

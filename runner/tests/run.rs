@@ -27,6 +27,15 @@ fn the_examples_are_what_their_names_say() {
 }
 
 #[test]
+fn the_other_objects_of_the_files_answer_the_lookups() {
+    let (status, text) = run("examples/settings.yaml", "examples/manifests/no-pods.yaml");
+    assert_eq!(status, Some(0), "{text}");
+    for words in ["room for 2 of its 4 Pods", "[pod-security/", "[service-account/missing]"] {
+        assert!(text.contains(words), "{text}");
+    }
+}
+
+#[test]
 fn a_file_that_cannot_be_used_is_named() {
     let (status, text) = run("examples/settings.yaml", "missing.yaml");
     assert_eq!(status, Some(2));

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::model::wording::{did_you_mean, quoted};
+
 /// A kind of fault, written `family/name`. It stays the same across kinds, releases and rewordings.
 ///
 /// ```
@@ -16,7 +18,7 @@ pub struct Code(pub(super) &'static str);
 impl Code {
     /// Every code, in no particular order.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        super::codes::explained().map(|&(code, _)| code)
+        super::codes::CODES.iter().copied().flatten().copied()
     }
 
     /// Such as `selector/misses-template`.
@@ -26,13 +28,24 @@ impl Code {
 
     /// In Markdown. The first paragraph is one sentence. Examples may follow, each under a label.
     pub fn explanation(self) -> String {
-        let comment = super::codes::explained().find(|(code, _)| *code == self);
+        let comments = super::codes::COMMENTS.iter().copied().flatten();
+        let comment = Self::all().zip(comments).find(|(code, _)| *code == self);
         let lines = comment.into_iter().flat_map(|(_, comment)| comment.lines());
         lines.map(|line| labelled(line.strip_prefix(' ').unwrap_or(line))).collect()
     }
 
     pub(crate) fn family(self) -> &'static str {
         self.0.split('/').next().unwrap_or_default()
+    }
+
+    /// Those that a user means by `name`, which is a code or a family.
+    pub(crate) fn named(name: &str) -> Result<Vec<Self>, String> {
+        let meant = Vec::from_iter(Self::all().filter(|it| it.0 == name || it.family() == name));
+        if meant.is_empty() {
+            let hint = did_you_mean(name, Self::all().flat_map(|it| [it.0, it.family()]));
+            return Err(format!("{} is no code, and no family of codes{hint}", quoted(name)));
+        }
+        Ok(meant)
     }
 
     /// Whether it tells of something that was not checked.

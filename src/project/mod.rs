@@ -24,8 +24,6 @@ use index::{Index, View};
 pub(crate) use index::{Notes, State};
 pub use manifest::NonManifest;
 use quotas::Ledger;
-#[cfg(feature = "rehearse")]
-pub(crate) use quotas::with_nothing_used;
 pub(crate) use source::EachSource;
 #[cfg(feature = "cli")]
 pub(crate) use source::Rendering;

@@ -57,7 +57,6 @@ impl<'a> Server<'a> {
     }
 
     /// One without definitions.
-    #[cfg(feature = "rehearse")]
     pub fn among(cluster: &'a Cluster, objects: &'a dyn Objects) -> Self {
         let (definitions, objects) = (Definitions::none(), Some(objects));
         Self { cluster, definitions, objects, plugins: PLUGINS, watcher: None }

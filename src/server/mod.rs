@@ -15,6 +15,7 @@ pub(crate) mod objects;
 mod other_object;
 pub(crate) mod request;
 pub(crate) mod rules;
+pub(crate) mod running_cluster;
 mod settings;
 pub(crate) mod stages;
 pub(crate) mod stored;
@@ -28,6 +29,7 @@ pub(crate) use context::Server;
 pub use objects::{Collection, Lookup, Objects};
 pub use other_object::OtherObject;
 pub use request::Request;
+pub(crate) use settings::Lookups;
 pub use settings::Settings;
 
 use crate::diagnostic::Report;

@@ -40,7 +40,6 @@ impl<'a> Collection<'a> {
     }
 
     /// Whether every cluster has one of this name, or its own controllers make it.
-    #[cfg(feature = "yaml")]
     pub(crate) fn always_has(self, name: &str) -> bool {
         match (self.kind, name) {
             ("Namespace", _) => BUILT_IN_NAMESPACES.contains(&name),

@@ -39,7 +39,6 @@ impl OtherObject {
     }
 
     /// The same object in the same place, saying something else.
-    #[cfg(feature = "yaml")]
     pub(crate) fn with_content(&self, object: &Object) -> Self {
         Self::placed(object, &self.0.key.namespace, self.0.place.clone())
     }

@@ -16,8 +16,8 @@ macro_rules! codes {
             $($(#[doc = $line])+ pub(crate) const $constant: Self = Self($name);)+
         }
 
-        pub(super) static EXPLAINED: &[(Code, &str)] =
-            &[$((Code::$constant, concat!($($line, "\n"),+))),+];
+        pub(super) static CODES: &[Code] = &[$(Code::$constant),+];
+        pub(super) static COMMENTS: &[&str] = &[$(concat!($($line, "\n"),+)),+];
     };
 }
 
@@ -41,27 +41,32 @@ mod rendering;
 mod unchecked;
 mod volumes;
 
-pub(super) fn explained() -> impl Iterator<Item = &'static (Code, &'static str)> + Clone {
-    let files = [
-        access::EXPLAINED,
-        accounts_and_classes::EXPLAINED,
-        applying::EXPLAINED,
-        cluster::EXPLAINED,
-        definitions::EXPLAINED,
-        deprecations::EXPLAINED,
-        fields::EXPLAINED,
-        kinds::EXPLAINED,
-        metadata::EXPLAINED,
-        networks::EXPLAINED,
-        pod_security::EXPLAINED,
-        pods::EXPLAINED,
-        policies::EXPLAINED,
-        quotas::EXPLAINED,
-        reading::EXPLAINED,
-        rehearsing::EXPLAINED,
-        rendering::EXPLAINED,
-        unchecked::EXPLAINED,
-        volumes::EXPLAINED,
-    ];
-    files.into_iter().flatten()
+macro_rules! gather {
+    ($($file:ident,)+) => {
+        pub(super) static CODES: &[&[Code]] = &[$($file::CODES),+];
+        /// In the same order.
+        pub(super) static COMMENTS: &[&[&str]] = &[$($file::COMMENTS),+];
+    };
+}
+
+gather! {
+    access,
+    accounts_and_classes,
+    applying,
+    cluster,
+    definitions,
+    deprecations,
+    fields,
+    kinds,
+    metadata,
+    networks,
+    pod_security,
+    pods,
+    policies,
+    quotas,
+    reading,
+    rehearsing,
+    rendering,
+    unchecked,
+    volumes,
 }

@@ -18,6 +18,12 @@ codes! {
     /// CustomResourceDefinition. The server may still refuse the object for it.
     UNCHECKED_DETAIL = "unchecked/detail";
 
+    /// The policy could not read some of the cluster's objects, so it cannot tell whether the Pods will come.
+    ///
+    /// It admits the request. The policy's `contextAwareResources` must list the kind, and
+    /// policy-server needs the rights of `rbac.yaml`. policy-server's log has the cause.
+    UNCHECKED_LOOKUP = "unchecked/lookup";
+
     /// The request needs more work than the policy spends on one.
     ///
     /// policy-server refuses a request that takes too long, so the policy stops first and admits

@@ -5,7 +5,7 @@
 use kubewarden_policy_sdk::protocol_version_guest;
 use kubewarden_policy_sdk::response::ValidationResponse;
 use kubewarden_policy_sdk::settings::SettingsValidationResponse;
-use kubewarden_policy_sdk::wapc_guest::{CallResult, register_function};
+use kubewarden_policy_sdk::wapc_guest::{CallResult, host_call, register_function};
 
 use super::Reply;
 
@@ -18,7 +18,10 @@ extern "C" fn wapc_init() {
 }
 
 fn validate(payload: &[u8]) -> CallResult {
-    let Reply { accepted, code, message, warnings } = super::validate(payload);
+    let host = |operation: &str, request: &[u8]| {
+        host_call("kubewarden", "kubernetes", operation, request).map_err(|it| it.to_string())
+    };
+    let Reply { accepted, code, message, warnings } = super::validate_in(&host, payload);
     Ok(serde_json::to_vec(&ValidationResponse {
         accepted,
         code,

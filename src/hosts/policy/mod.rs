@@ -2,15 +2,20 @@
 
 #[cfg(feature = "policy")]
 mod exports;
+mod lookups;
+mod readable;
 mod reply;
 mod warnings;
 
+pub use lookups::Host;
 pub use reply::Reply;
 
 use super::payload::Payload;
+use crate::diagnostic::Report;
 use crate::model::cluster::{Enforcement, ObjectSource};
 use crate::model::{Error, Object, work};
-use crate::server::{Settings, admit, price, ran_out};
+use crate::server::running_cluster::{Outlook, Workload};
+use crate::server::{Lookups, Request, Settings, admit, price, ran_out};
 
 /// policy-server refuses a request that takes a second, even under `enforcement: warn`.
 const ALLOWANCE: usize = 180_000_000;
@@ -20,8 +25,13 @@ const READING_SETTINGS: usize = 16;
 /// In bytes.
 const QUICK_TO_COPY: usize = 100_000;
 
-/// The answer to Kubewarden's `{"settings": …, "request": …}`.
+/// The answer to Kubewarden's `{"settings": …, "request": …}`, from a host that has no cluster.
 pub fn validate(payload: &[u8]) -> Reply {
+    validate_in(&|_, _| Err(String::new()), payload)
+}
+
+/// The same from a host that answers the calls of `lookups`.
+pub fn validate_in(host: Host, payload: &[u8]) -> Reply {
     let Payload { settings, request, .. } = match Payload::parse(payload) {
         Ok(parsed) => parsed,
         Err(error) => {
@@ -41,11 +51,43 @@ pub fn validate(payload: &[u8]) -> Reply {
         }
         match read(settings) {
             Ok(settings) => {
-                Reply::of_report(&admit(&settings, request), &subject, settings.enforcement)
+                let (report, enforcement) = judge(host, &settings, request);
+                Reply::of_report(&report, &subject, enforcement)
             }
             Err(error) => Reply::of_failure(&error, Enforcement::Deny),
         }
     })
+}
+
+fn judge(host: Host, settings: &Settings, request: Request) -> (Report, Enforcement) {
+    let asked = settings.lookups.as_ref().and_then(|it| Some((it, Workload::of(&request)?)));
+    let mut report = admit(settings, request);
+    let Some((lookups, workload)) = asked.filter(|_| !work::is_spent()) else {
+        return (report, settings.enforcement);
+    };
+    let Outlook { denied, advice } = outlook(host, lookups, &workload);
+    report.advice.splice(..0, advice);
+    if denied.is_empty() {
+        return (report.shortened(), settings.enforcement);
+    }
+    if settings.enforcement == Enforcement::Warn {
+        report.warnings.splice(..0, std::mem::take(&mut report.errors));
+    }
+    report.errors.extend(denied);
+    (Report { allowed: false, ..report }.shortened(), Enforcement::Deny)
+}
+
+fn outlook(host: Host, lookups: &Lookups, workload: &Workload) -> Outlook {
+    let cluster = lookups::Cluster::new(host, workload.namespace());
+    let mut outlook = workload.outlook(lookups, &cluster);
+    if work::is_spent() {
+        return Outlook { denied: Vec::new(), advice: ran_out().warnings };
+    }
+    if let Some(gap) = cluster.gap() {
+        let denied = std::mem::take(&mut outlook.denied);
+        outlook.advice.splice(..0, [gap].into_iter().chain(denied));
+    }
+    outlook
 }
 
 /// Whether the policy can run with these settings.

@@ -128,7 +128,12 @@ fn places(finding: &Finding) -> impl Iterator<Item = String> {
 }
 
 fn listing(title: &str, report: &Report, lines: &[String]) -> String {
-    let verdict = if report.allowed { "has warnings" } else { "is invalid" };
+    let verdict = match &report.errors {
+        _ if report.allowed => "has warnings",
+        // These are about what is made from it.
+        errors if errors.iter().all(|error| error.related.is_some()) => "would not get its Pods",
+        _ => "is invalid",
+    };
     let basis = if report.approximate { ", by approximate rules for this release" } else { "" };
     let mut text = format!("{title} {verdict}{basis}:");
     for line in lines {

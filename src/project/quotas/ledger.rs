@@ -9,14 +9,15 @@ use std::path::Path;
 
 use super::digest;
 use super::entry::{Entry, id_of};
-use super::shortfall::{Cause, Shortfall};
+use super::shortfall::Shortfall;
 use super::tally::{Basis, Tallies};
 use crate::diagnostic::Report;
 use crate::model::{Key, Object};
 use crate::project::Project;
 use crate::project::index::each_object_in;
 use crate::server::admission::resource_quota::{self, Millis};
-use crate::server::controllers::demand::{Batch, Part, total};
+use crate::server::controllers::demand::{Batch, Part, surge, total};
+use crate::server::controllers::shortfall::Cause;
 
 /// The objects for which there is no room.
 #[derive(Default)]
@@ -139,15 +140,8 @@ impl Books {
             let postings = self.postings(entry, [old, entry.new.part(part)], environment);
             let growth = postings.iter().filter(|it| it.new > it.old);
             let amounts = growth.map(|it| (it.place, it.new - it.old)).collect();
-            let (count, old_count) = (entry.new.pod_count(), entry.old.pod_count());
-            let (cause, steps) = match part {
-                Part::Itself => (Cause::Itself, 1),
-                Part::Owner => (Cause::Owner, 1),
-                Part::Pods if old_count == 0 => (Cause::Pods, count),
-                Part::Pods if count > old_count => (Cause::Growth, count - old_count),
-                Part::Pods => (Cause::Growth, count),
-            };
-            let ask = Ask { cause, steps: steps.max(1), amounts };
+            let (cause, steps) = Cause::of(part, &entry.old, &entry.new);
+            let ask = Ask { cause, steps, amounts };
             if is_later {
                 self.put_off(entry, ask);
             } else if !self.take(entry, &ask) {
@@ -201,7 +195,6 @@ impl Books {
         })
     }
 
-    /// How far a rollout rises above its end: by the last old Pod, or at its start if Pods shrink.
     fn surge(&mut self, entry: &Entry, environment: &[&OsStr]) -> Ask {
         let [old, new] =
             [&entry.old, &entry.new].map(|it| it.part(Part::Pods).get(..1).unwrap_or_default());
@@ -209,11 +202,8 @@ impl Books {
             (if entry.old.pod_count() > 0 { old } else { new }, entry.new.pod_count());
         let old_count = old.first().map_or(1, |pods| pods.count);
         let postings = self.postings(entry, [old, new], environment);
-        let above = postings.iter().filter(|it| it.new > 0).map(|it| {
-            let (old, new) = (it.old / Millis::from(old_count), it.new / Millis::from(count));
-            let first = old.saturating_mul(old_count.min(count).into()).saturating_add(new);
-            (it.place, old.max(first - it.new))
-        });
+        let taking = postings.iter().filter(|it| it.new > 0);
+        let above = taking.map(|it| (it.place, surge((it.old, old_count), (it.new, count))));
         Ask { cause: Cause::Surge, steps: 1, amounts: above.filter(|(_, it)| *it > 0).collect() }
     }
 

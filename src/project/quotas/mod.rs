@@ -10,8 +10,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub(super) use ledger::Ledger;
 pub(super) use status::as_counted;
-#[cfg(feature = "rehearse")]
-pub(crate) use status::with_nothing_used;
 
 /// Stands for a key that would take far more memory, once for each object.
 fn digest(key: impl Hash) -> u64 {

@@ -6,11 +6,8 @@
 use std::sync::OnceLock;
 
 use crate::model::cluster::Cluster;
-use crate::model::document::Raw;
-use crate::model::generated::views::core_v1::ResourceQuota;
-use crate::model::view::At;
 use crate::server::OtherObject;
-use crate::server::admission::resource_quota::{Quota, Usage};
+use crate::server::admission::resource_quota::{Quota, Usage, with_nothing_used};
 use crate::server::controllers::demand::is_workload;
 
 #[derive(Default)]
@@ -40,20 +37,4 @@ pub(in crate::project) fn as_counted(
     } else {
         limiting(&forms.idle, |_| false)
     }
-}
-
-pub(crate) fn with_nothing_used(
-    other: &OtherObject,
-    cluster: &Cluster,
-    is_kept: fn(&str) -> bool,
-) -> OtherObject {
-    let object = other.open(cluster);
-    let quota = At::<ResourceQuota>::of(object.0.root());
-    let status = quota.status();
-    status.clear();
-    for limit in quota.spec().hard().iter().filter(|limit| is_kept(limit.entry_key())) {
-        status.hard().new_entry(limit.entry_key()).copy_from(*limit);
-        status.used().new_entry(limit.entry_key()).set_raw(Raw::Text("0"));
-    }
-    other.with_content(&object)
 }

@@ -7,9 +7,10 @@ use crate::model::cluster::Cluster;
 use crate::model::generated::views::scheduling_v1::PriorityClass;
 use crate::model::view::At;
 use crate::model::{DEFAULT_NAMESPACE, Key};
-use crate::project::{Coverage, USUAL_KINDS, with_nothing_used};
+use crate::project::{Coverage, USUAL_KINDS};
 use crate::rehearse::Stored;
 use crate::rehearse::stored::Origin;
+use crate::server::admission::resource_quota::with_nothing_used;
 use crate::server::rules::scheduling::priority_class::SYSTEM_CLASSES;
 use crate::server::{Collection, Lookup, Objects, OtherObject};
 

@@ -116,7 +116,6 @@ pub(crate) fn claim<'a>(
 }
 
 /// The claim that is made for a Pod's ephemeral `volume`.
-#[cfg(feature = "yaml")]
 pub(crate) fn ephemeral_claim<'a>(
     pod: At<Pod>,
     volume: At<'a, api::core_v1::Volume>,

@@ -13,7 +13,7 @@ use crate::server::admission::resource_quota::{self, Millis, Quota, Usage};
 use crate::server::rules::prelude::*;
 use crate::server::{Collection, Lookup, Server};
 
-const CLAIMS: Collection = Collection::of("", "PersistentVolumeClaim");
+pub(in crate::server) const CLAIMS: Collection = Collection::of("", "PersistentVolumeClaim");
 
 /// Objects that are alike.
 pub(crate) struct Batch {
@@ -199,7 +199,8 @@ fn job_spec(workload: Cursor<'_>) -> Option<At<'_, JobSpec>> {
     }
 }
 
-fn count_of(workload: Cursor) -> i64 {
+/// How many Pods its author wants at once.
+pub(crate) fn count_of(workload: Cursor) -> i64 {
     if !is_workload(kind(workload)) || is_paused(workload) {
         return 0;
     }
@@ -250,6 +251,14 @@ pub(crate) fn surges_first(workload: Cursor<'_>, count: i64) -> Option<Cursor<'_
     let must_surge =
         hundredths(rolling.max_unavailable()) < least && hundredths(rolling.max_surge()) > 0;
     (must_surge && count > 0).then(|| *rolling.max_unavailable())
+}
+
+/// How far a rollout rises above its end: by the last old Pod, or at its start if Pods shrink.
+/// Each side is what all its Pods take, and their number.
+pub(crate) fn surge((old, old_count): (Millis, i64), (all, count): (Millis, i64)) -> Millis {
+    let (old, new) = (old / Millis::from(old_count.max(1)), all / Millis::from(count.max(1)));
+    let first = old.saturating_mul(old_count.min(count).into()).saturating_add(new);
+    old.max(first - all)
 }
 
 /// Whether applying `new` replaces the Pods of `old`. Others may have added labels and annotations.

@@ -1,9 +1,9 @@
 //! Advice on a workload that the server accepts, and whose Pods, claims or Jobs it then refuses.
 
 pub(crate) mod build;
-#[cfg(feature = "yaml")]
 pub(crate) mod demand;
 pub(crate) mod marks;
+pub(crate) mod shortfall;
 
 use api::apps_v1::StatefulSet;
 use api::batch_v1::CronJob;
@@ -37,7 +37,12 @@ pub(super) fn follow(server: Server, kind: &BuiltIn, write: Write, check: &mut C
         || Attempt::new(server, kind, write).is_some_and(|attempt| attempt.may_refuse_pods());
     if may_fail && let Some(pod) = build::pod(write.object) {
         marks::mark_pod(pod, write.object, check);
-        foresee("Pod", check, &|check| create(server, pod, check));
+        let is_created = foresee("Pod", check, &|check| create(server, pod, check));
+        let volumes = pod.spec().volumes().iter().filter(|volume| volume.ephemeral().is_set());
+        for volume in volumes.filter(|_| is_created && server.objects.is_some()) {
+            let claim = build::ephemeral_claim(pod, volume);
+            foresee("claim", check, &|check| create(server, claim, check));
+        }
     }
     let set = At::<StatefulSet>::of(write.object);
     for template in set.spec().volume_claim_templates() {

@@ -119,7 +119,6 @@ impl Definitions {
         self.0.keys().map(|(group, kind)| (group.as_str(), kind.as_str()))
     }
 
-    #[cfg(feature = "rehearse")]
     pub fn none() -> &'static Self {
         static NONE: OnceLock<Definitions> = OnceLock::new();
         NONE.get_or_init(Self::default)

@@ -66,7 +66,7 @@ fn tolerate(report: &mut Report, mut errors: Vec<Finding>, why: &str) {
 }
 
 /// Why the request passes whatever is wrong with the object.
-fn excuse(object: &Object, request: &Request) -> Option<&'static str> {
+pub(super) fn excuse(object: &Object, request: &Request) -> Option<&'static str> {
     let old = request.old_object.as_ref();
     let is_ending = |object| !authors::metadata_text(object, "deletionTimestamp").is_empty();
     if is_ending(object) || old.is_some_and(is_ending) {

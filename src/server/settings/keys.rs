@@ -47,8 +47,21 @@ pub(super) struct Keys {
     pub targets: Option<Either<BTreeMap<String, Keys>, Vec<Keys>>>,
     /// What the policy does with a request that a server would refuse. Only at the top.
     pub enforcement: Option<Enforcement>,
+    /// Whether the policy reads its own cluster, to say that a workload's Pods will be refused. Only at the top.
+    pub lookups: Option<Either<Lookups, bool>>,
     /// Only of a target that stands in a list.
     pub name: Option<String>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Lookups {
+    /// The codes, or families of codes, that refuse a request. The others are warnings.
+    pub deny: Option<Vec<String>>,
+    /// The release of the policy's own cluster, if it is not the one at the top.
+    #[serde(default, deserialize_with = "release")]
+    pub kubernetes_version: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]

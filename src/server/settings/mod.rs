@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::admission;
 use super::custom::Definitions;
+use crate::diagnostic::Code;
 use crate::model::Error;
 use crate::model::cluster::{Cluster, Enforcement, ObjectSource, Release};
 use crate::model::error::malformed;
@@ -27,6 +28,14 @@ pub struct Settings {
     pub(crate) definitions: Definitions,
     pub(crate) targets: Vec<Target>,
     pub(crate) enforcement: Enforcement,
+    pub(crate) lookups: Option<Lookups>,
+}
+
+/// What the policy makes of the objects in its own cluster.
+#[derive(Clone, Debug)]
+pub(crate) struct Lookups {
+    pub cluster: Cluster,
+    pub denied: Vec<Code>,
 }
 
 /// One of several servers that must all accept an object.
@@ -81,6 +90,7 @@ impl Settings {
             definitions: definitions(&shared)?.unwrap_or_default(),
             targets,
             enforcement: shared.enforcement.unwrap_or_default(),
+            lookups: under("lookups", lookups(&shared, source))?,
         })
     }
 }
@@ -98,6 +108,21 @@ fn under<T>(key: &str, read: Result<T, String>) -> Result<T, String> {
 fn definitions(keys: &Keys) -> Result<Option<Definitions>, String> {
     let items = keys.custom_resource_definitions.as_deref();
     under("customResourceDefinitions", items.map(Definitions::from_setting).transpose())
+}
+
+fn lookups(shared: &Keys, source: ObjectSource) -> Result<Option<Lookups>, String> {
+    let keys::Lookups { deny, kubernetes_version } = match &shared.lookups {
+        None | Some(Either::Other(false)) => return Ok(None),
+        Some(Either::Other(true)) => keys::Lookups::default(),
+        Some(Either::One(given)) => given.clone(),
+    };
+    let mut denied = Vec::new();
+    for name in deny.iter().flatten() {
+        denied.extend(under("deny", Code::named(name))?);
+    }
+    let own = cluster(&Keys { kubernetes_version, ..Keys::default() }, shared, source)?;
+    // Its own server has accepted the object, whatever the settings take it for.
+    Ok(Some(Lookups { cluster: own.lenient(), denied }))
 }
 
 fn targets(shared: &Keys, source: ObjectSource) -> Result<Vec<Target>, String> {
@@ -128,8 +153,11 @@ fn targets(shared: &Keys, source: ObjectSource) -> Result<Vec<Target>, String> {
 }
 
 fn target(name: &str, own: &Keys, shared: &Keys, source: ObjectSource) -> Result<Target, String> {
-    let misplaced =
-        [("targets", own.targets.is_some()), ("enforcement", own.enforcement.is_some())];
+    let misplaced = [
+        ("targets", own.targets.is_some()),
+        ("enforcement", own.enforcement.is_some()),
+        ("lookups", own.lookups.is_some()),
+    ];
     if let Some((key, _)) = misplaced.into_iter().find(|(_, is_given)| *is_given) {
         return Err(format!("{key} holds for all targets; move it to the top level"));
     }

@@ -22,7 +22,7 @@ pub(super) const PLUGIN: Plugin = Plugin {
     ..Plugin::named(NAME)
 };
 
-const RANGES: Collection = Collection::of("", "LimitRange");
+pub(in crate::server) const RANGES: Collection = Collection::of("", "LimitRange");
 /// Of containers times the amounts in a namespace's LimitRanges.
 const MOST_PAIRS: usize = 10_000;
 

@@ -17,7 +17,8 @@ use crate::server::{Collection, OtherObject};
 pub(super) const PLUGIN: Plugin =
     Plugin { mutate, validate, may_refuse_pods, ..Plugin::named("Priority") };
 
-const CLASSES: Collection = Collection::of("scheduling.k8s.io", "PriorityClass");
+pub(in crate::server) const CLASSES: Collection =
+    Collection::of("scheduling.k8s.io", "PriorityClass");
 /// No class with this prefix can be created.
 const RESERVED: &str = "system-";
 

@@ -6,9 +6,7 @@ mod usage;
 
 use api::core_v1::Pod;
 pub(crate) use place::place;
-#[cfg(feature = "yaml")]
-pub(crate) use quota::Millis;
-pub(crate) use quota::{Quota, spelled};
+pub(crate) use quota::{Millis, Quota, spelled, with_nothing_used};
 pub(crate) use usage::Usage;
 
 use super::{Attempt, Plugin, limit_ranger};

@@ -7,6 +7,7 @@ use api::core_v1::ResourceQuota;
 
 use super::usage::{Scoped, Usage};
 use crate::model::cluster::Cluster;
+use crate::model::document::Raw;
 use crate::model::formats::quantity::Amount;
 use crate::server::OtherObject;
 use crate::server::rules::core::pod::resources::ResourceList;
@@ -74,6 +75,10 @@ impl Quota {
         self.scopes == other.scopes
     }
 
+    pub fn selects_by_priority(&self) -> bool {
+        self.scopes.iter().any(|scope| scope.name == "PriorityClass")
+    }
+
     /// False if no object of this kind can use any of it.
     #[cfg(feature = "yaml")]
     pub fn may_count(&self, kind: &str) -> bool {
@@ -134,6 +139,23 @@ impl Scope {
             _ => false,
         }
     }
+}
+
+/// The quota as it is in an empty namespace, with only the limits that are kept.
+pub(crate) fn with_nothing_used(
+    other: &OtherObject,
+    cluster: &Cluster,
+    is_kept: fn(&str) -> bool,
+) -> OtherObject {
+    let object = other.open(cluster);
+    let quota = At::<ResourceQuota>::of(object.0.root());
+    let status = quota.status();
+    status.clear();
+    for limit in quota.spec().hard().iter().filter(|limit| is_kept(limit.entry_key())) {
+        status.hard().new_entry(limit.entry_key()).copy_from(*limit);
+        status.used().new_entry(limit.entry_key()).set_raw(Raw::Text("0"));
+    }
+    other.with_content(&object)
 }
 
 /// Bytes as a quantity such as `2Gi`, and all else as a plain number or in thousandths.

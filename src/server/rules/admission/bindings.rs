@@ -8,7 +8,13 @@ use super::{STATIC_NAMES, matching};
 use crate::server::rules::prelude::*;
 
 impl Kind for ValidatingAdmissionPolicyBinding {
-    const GATED: &'static [&'static [Gated]] = &[STATIC_NAMES];
+    const GATED: &'static [&'static [Gated]] = &[
+        STATIC_NAMES,
+        &[
+            Gated::rule(Gate::ValidatingAdmissionPolicy, Self::SPEC),
+            Gated::rule(Gate::StrictCostEnforcementForVAP, Self::SPEC),
+        ],
+    ];
 
     fn defaults(binding: At<Self>, check: &mut Check) {
         MutatingAdmissionPolicyBinding::defaults(binding.cast(), check);
@@ -21,7 +27,8 @@ impl Kind for ValidatingAdmissionPolicyBinding {
 }
 
 impl Kind for MutatingAdmissionPolicyBinding {
-    const GATED: &'static [&'static [Gated]] = &[STATIC_NAMES];
+    const GATED: &'static [&'static [Gated]] =
+        &[STATIC_NAMES, &[Gated::rule(Gate::MutatingAdmissionPolicy, Self::SPEC)]];
 
     fn defaults(binding: At<Self>, _check: &mut Check) {
         let params = binding.spec().param_ref();

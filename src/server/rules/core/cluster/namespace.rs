@@ -7,8 +7,10 @@ use crate::server::rules::prelude::*;
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 impl Kind for Namespace {
-    const GATED: &'static [&'static [Gated]] =
-        &[&[Gated::rule(Gate::NamespaceDefaultLabelName, Self::METADATA)]];
+    const GATED: &'static [&'static [Gated]] = &[&[
+        Gated::rule(Gate::NamespaceDefaultLabelName, Self::METADATA),
+        Gated::rule(Gate::PodSecurity, Self::METADATA),
+    ]];
 
     fn defaults(namespace: At<Self>, check: &mut Check) {
         let metadata = namespace.metadata();

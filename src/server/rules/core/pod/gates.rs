@@ -59,6 +59,7 @@ pub(super) const ROWS: &[Gated] = &[
     Gated::field(Gate::SupplementalGroupsPolicy, PodSecurityContext::SUPPLEMENTAL_GROUPS_POLICY),
     Gated::field(Gate::UserNamespacesStatelessPodsSupport, PodSpec::HOST_USERS).only_in(Releases::before(28)),
     Gated::field(Gate::UserNamespacesSupport, PodSpec::HOST_USERS).only_in(Releases::since(28)),
+    Gated::rule(Gate::UserNamespacesPodSecurityStandards, PodSpec::HOST_USERS),
     // Dropped by `drop_irregular`.
     Gated::rule(Gate::AppArmor, ObjectMeta::ANNOTATIONS),
     Gated::rule(Gate::ContainerStopSignals, Lifecycle::STOP_SIGNAL),
