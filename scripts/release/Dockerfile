@@ -4,6 +4,8 @@ FROM scratch AS bare
 ARG TARGETARCH
 COPY --chmod=755 $TARGETARCH/kubeverdict /usr/local/bin/kubeverdict
 COPY LICENSE /usr/local/share/licenses/kubeverdict/LICENSE
+# For a --schema-location over HTTPS.
+COPY ca-certificates.crt /etc/ssl/certs/
 USER 65532:65532
 WORKDIR /work
 ENTRYPOINT ["/usr/local/bin/kubeverdict"]
