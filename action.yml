@@ -6,7 +6,7 @@ branding:
 
 inputs:
   paths:
-    description: Files and folders to check, one on each line
+    description: Files and folders to check, one on each line. If empty, .kubeverdict.yaml decides
     default: .
   kubernetes-version:
     description: A release in quotes, a range such as 1.31..1.36, or a list

@@ -143,7 +143,7 @@ class Installing(WithAction):
 class Checking(WithAction):
     def test_a_fault_is_an_annotation_and_fails_the_job(self):
         write(self.workspace / "bad.yaml", BAD)
-        for inputs in [{}, {"paths": " \n"}, {"args": "-nproduction"}]:
+        for inputs in [{}, {"args": "-nproduction"}]:
             process = self.play(inputs)
             self.assertEqual(process.returncode, 1, process.stdout)
             self.assertRegex(process.stdout, r"::error file=(\./)?bad.yaml,line=3")
@@ -183,6 +183,10 @@ class Checking(WithAction):
 
     def test_an_open_quote_is_named(self):
         self.assert_stops(self.play({"args": "--exclude 'two words"}), "a ' is never closed")
+
+    def test_empty_paths_leave_the_choice_to_the_configuration(self):
+        self.play({"paths": ""})
+        self.assertEqual(self.called()[1:], ["check", "--output", "github", "--"])
 
     def test_each_line_is_a_path(self):
         paths = ["my app/it's *.yaml", "--odd.yaml"]
