@@ -73,6 +73,10 @@ pub struct Identity {
     pub namespace: String,
     /// Its `metadata.name`, or else its `generateName`.
     pub name: String,
+    /// Whether it is the latter.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only kubeconform shows it"))]
+    pub(crate) is_generated: bool,
 }
 
 /// A finding, and the first line of what a person must edit.

@@ -26,11 +26,15 @@ pub(crate) use allowance::{price, ran_out};
 pub(crate) use built_in::read_stored;
 pub use context::Context;
 pub(crate) use context::Server;
+#[cfg(feature = "cli")]
+pub(crate) use custom::catalog;
 pub use objects::{Collection, Lookup, Objects};
 pub use other_object::OtherObject;
 pub use request::Request;
 pub(crate) use settings::Lookups;
 pub use settings::Settings;
+#[cfg(feature = "cli")]
+pub(crate) use unknown_kind::is_for_a_program;
 
 use crate::diagnostic::Report;
 use crate::model::Object;

@@ -106,6 +106,10 @@ fn route(server: Server, object: &Object, write: Write, check: &mut Check) -> Ru
         run(server, &kind, write, check);
         return Rules::BuiltIn;
     }
+    #[cfg(feature = "cli")]
+    if server.definitions.catalog.as_ref().is_some_and(|it| it.judge(server, write, check)) {
+        return Rules::Custom;
+    }
     if !check.has_errors() && server.cluster.object_source == ObjectSource::Manifest {
         unknown_kind::advise(object, server.definitions.kinds(), check);
         if server.objects.is_some_and(|objects| objects.is_complete(Collection::DEFINITIONS)) {

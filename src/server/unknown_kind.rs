@@ -10,6 +10,12 @@ use crate::model::wording::quoted;
 const FILE_GROUPS: [&str; 5] =
     ["config.k8s.io", "eksctl.io", "k3d.io", "kind.x-k8s.io", "kubeadm.k8s.io"];
 
+pub(crate) fn is_for_a_program(group: &str) -> bool {
+    FILE_GROUPS.iter().any(|tool| {
+        group.strip_suffix(tool).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    })
+}
+
 /// `key` is `apiVersion` or `kind`.
 pub(crate) fn refuse_missing(root: Cursor, key: &str, check: &mut Check) {
     let is_near = |entry: &Cursor| {
@@ -58,16 +64,13 @@ pub(crate) fn advise<'d>(
     if Resource::find(object.api_version(), kind).is_some() {
         return;
     }
-    let is_within = |tool: &&str| {
-        group.strip_suffix(tool).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-    };
     let built_in = Resource::of_kind(kind)
         .filter(|it| check.cluster.serves(it) && is_near_group(group, group_of(it.api_version)));
     let is_near = |&(own_group, own_kind): &(&str, &str)| match own_kind == kind {
         true => is_slip(group, own_group),
         false => own_group == group && is_slip(kind, own_kind),
     };
-    let is_for_a_program = FILE_GROUPS.iter().any(is_within);
+    let is_for_a_program = is_for_a_program(group);
     let (key, message) = if group == "kustomize.config.k8s.io" {
         let way_out = "check what kustomize build makes of it, and deploy it with kubectl apply -k";
         ("apiVersion", format!("no cluster serves this input of kustomize; {way_out}"))

@@ -51,11 +51,40 @@ fn the_other_formats_keep_their_shapes() {
 }
 
 #[test]
-fn schema_flags_get_one_line_and_wrong_flags_status_1() {
-    let checked = pipe(GOOD, "kubeconform -schema-location default -schema-location x -cache y");
-    checked.says(0, "--crds");
-    assert_eq!((checked.out.as_str(), checked.errors.lines().count()), ("", 1));
-    pipe(GOOD, "kubeconform -output yaml").says(1, "possible values");
+fn wrong_flags_are_status_1_in_kubeconforms_words() {
+    for (flags, words) in [
+        ("-output yaml", "possible values"),
+        (
+            "-summary -sxyz=1",
+            "flag provided but not defined: -sxyz\nUsage: kubeverdict kubeconform [",
+        ),
+        ("-schema-location {{.Foo}}", "failed initialising schema location registry: "),
+        ("-cache y", "failed opening cache folder y: stat y: "),
+    ] {
+        pipe(GOOD, &format!("kubeconform {flags}")).says(1, words);
+    }
+}
+
+#[test]
+fn a_path_is_cleaned_before_it_is_matched_or_shown() {
+    let folder = project(&[("old/a.yaml", BAD), ("new/a.yaml", GOOD)]);
+    let checked = run(&folder, "kubeconform -verbose -ignore-filename-pattern ^old ./old .");
+    assert_eq!(checked.out.replace('\\', "/"), "new/a.yaml - ConfigMap good is valid\n");
+}
+
+#[test]
+fn a_generated_name_is_marked() {
+    let text = GOOD.replace("name: good", "generateName: a-");
+    pipe(text, "kubeconform -verbose").says(0, "ConfigMap a-{{ generateName }} is valid");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_empty_pipe_passes_but_no_input_at_all_fails() {
+    pipe("", "kubeconform -summary").says(0, "0 resource found");
+    let mut program = std::process::Command::new(env!("CARGO_BIN_EXE_kubeverdict"));
+    let output = program.arg("kubeconform").stdin(std::process::Stdio::null()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
 }
 
 #[cfg(unix)]
@@ -64,7 +93,9 @@ fn a_link_gives_the_program_another_name() {
     let folder = project(&[]);
     let call = |name: &str, arguments| {
         let link = folder.path().join(name);
-        std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_kubeverdict"), &link).unwrap();
+        if !link.exists() {
+            std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_kubeverdict"), &link).unwrap();
+        }
         crate::run_program(
             assert_cmd::Command::new(link),
             folder.path(),
@@ -73,5 +104,8 @@ fn a_link_gives_the_program_another_name() {
         )
     };
     call("kubeconform", "-summary").says(0, "Summary: 1 resource found parsing stdin - Valid: 1");
+    call("kubeconform", "-h").says(0, "/kubeconform [OPTION]... [FILE OR FOLDER]...\n");
+    call("kubeconform", "-kubernetes-version 1.34").says(1, "1.34 is not a valid version");
+    assert_eq!(pipe(GOOD, "kubeconform -kubernetes-version 1.34").status, 0);
     call("kubectl-verdict", "check --help").says(0, "Usage: kubectl verdict check");
 }

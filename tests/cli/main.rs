@@ -19,6 +19,7 @@ mod plugins;
 mod policies;
 mod quotas;
 mod render;
+mod schemas;
 mod secrets;
 mod settings;
 mod snapshot;

@@ -4,7 +4,7 @@ codes! {
     /// There are no rules for this kind.
     ///
     /// Give its CustomResourceDefinition among the checked files, with `--crds`, or in the
-    /// settings. `--deny-unchecked` fails on it.
+    /// settings, or its schema with `--schema-location`. `--deny-unchecked` fails on it.
     UNCHECKED_KIND = "unchecked/kind";
 
     /// A rule that the server has could not be applied.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::input::{self, Input, InputFlags, check_all, read_ahead};
 use super::output::{OutputFlags, Summary, stdout};
+use super::schemas::SchemaFlags;
 use super::settings::SettingsFlags;
 use super::{Outcome, complain, earlier};
 use crate::model::formats::names;
@@ -24,6 +25,8 @@ pub(super) struct Check {
     upgrade: UpgradeFlags,
     #[command(flatten)]
     settings: SettingsFlags,
+    #[command(flatten)]
+    schemas: SchemaFlags,
 }
 
 #[derive(clap::Args)]
@@ -60,12 +63,14 @@ struct UpgradeFlags {
 
 impl Check {
     pub fn run(&self) -> io::Result<Outcome> {
-        let settings = self.settings.read()?;
+        let mut settings = self.settings.read()?;
+        let schemas = self.schemas.open(&mut settings, &self.settings.kubernetes_version)?;
         let mut inputs = self.input.gather()?;
         read_ahead(&mut inputs);
         let exports: io::Result<Vec<_>> =
             self.cluster.state.iter().map(|it| input::gather_one(it)).collect();
         let exports: Vec<Input> = exports?.into_iter().flatten().collect();
+        schemas.download_ahead(&settings, &inputs);
         let project = self.project(&settings, &inputs, &exports)?;
 
         let (mut out, mut printer) = (stdout(), self.output.printer(&settings));
@@ -81,6 +86,7 @@ impl Check {
             }
             Ok(ControlFlow::Continue(()))
         })?;
+        summary.complete &= schemas.finish();
         printer.finish(&mut out, &summary)?;
         out.flush().map(|()| summary.outcome())
     }

@@ -10,6 +10,7 @@ mod output;
 mod rehearse;
 mod render;
 mod review;
+mod schemas;
 mod settings;
 mod snapshot;
 

@@ -145,7 +145,8 @@ impl Examiner<'_> {
                 false => part.into(),
             }
         });
-        Identity { api_version, kind, namespace, name }
+        let is_generated = object.name().is_empty() && !name.is_empty();
+        Identity { api_version, kind, namespace, name, is_generated }
     }
 
     fn add_report(&mut self, mut report: Report, start: Span, verdict: &mut Verdict) {

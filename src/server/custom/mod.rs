@@ -1,5 +1,7 @@
 //! Custom resources and their definitions.
 
+#[cfg(feature = "cli")]
+pub(crate) mod catalog;
 mod definition;
 mod resource;
 mod store;

@@ -14,7 +14,12 @@ use crate::server::{Collection, Objects, OtherObject, Server};
 
 /// Definitions by group and kind. Clones share them, and so what has been compiled.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Definitions(Arc<BTreeMap<(String, String), Arc<Source>>>);
+pub(crate) struct Definitions {
+    sources: Arc<BTreeMap<(String, String), Arc<Source>>>,
+    /// For the kinds that have none.
+    #[cfg(feature = "cli")]
+    pub catalog: Option<Arc<super::catalog::Catalog>>,
+}
 
 /// A definition as JSON, until a resource of its kind appears.
 struct Source {
@@ -108,7 +113,7 @@ impl Definitions {
     }
 
     fn insert(&mut self, group: &str, kind: &str, json: String) {
-        Arc::make_mut(&mut self.0).insert(
+        Arc::make_mut(&mut self.sources).insert(
             (group.into(), kind.into()),
             Arc::new(Source { json, definition: OnceLock::new() }),
         );
@@ -116,7 +121,7 @@ impl Definitions {
 
     /// The group and kind of each.
     pub fn kinds(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.keys().map(|(group, kind)| (group.as_str(), kind.as_str()))
+        self.sources.keys().map(|(group, kind)| (group.as_str(), kind.as_str()))
     }
 
     pub fn none() -> &'static Self {
@@ -131,12 +136,12 @@ impl Definitions {
     pub fn find_kind(&self, api_version: &str, kind: &str) -> Option<&Definition> {
         // A definition cannot take the place of a built-in kind.
         if !cfg!(feature = "crds")
-            || self.0.is_empty()
+            || self.sources.is_empty()
             || Resource::find(api_version, kind).is_some()
         {
             return None;
         }
-        let source = self.0.get(&(group_of(api_version).into(), kind.into()))?;
+        let source = self.sources.get(&(group_of(api_version).into(), kind.into()))?;
         source.definition.get_or_init(|| Definition::read(&source.json)).as_ref()
     }
 }
@@ -147,7 +152,7 @@ fn is_definition(api_version: &str, kind: &str) -> bool {
 
 impl fmt::Debug for Definitions {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_list().entries(self.0.keys()).finish()
+        out.debug_list().entries(self.sources.keys()).finish()
     }
 }
 
@@ -168,7 +173,7 @@ mod tests {
         let widget = r#"{"apiVersion": "example.com/v1", "kind": "Widget"}"#;
         let (widget, copy) = (Object::from_json(widget).unwrap(), definitions.clone());
         assert!(std::ptr::eq(definitions.find(&widget).unwrap(), copy.find(&widget).unwrap()));
-        let are_read = definitions.0.values().map(|source| source.definition.get().is_some());
+        let are_read = definitions.sources.values().map(|source| source.definition.get().is_some());
         assert_eq!(are_read.collect::<Vec<_>>(), [false, true]);
     }
 }

@@ -1,10 +1,13 @@
 //! kubeconform's flags, which are written in Go's way.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{ArgAction, CommandFactory, Parser};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{ArgAction, CommandFactory, FromArgMatches, Parser};
 use regex::Regex;
+
+use crate::hosts::cli::output::printable;
 
 /// Checks manifests with kubeconform's flags, output and exit status. One dash is enough for a flag
 #[derive(Parser)]
@@ -12,6 +15,7 @@ use regex::Regex;
     name = "kubeconform",
     no_binary_name = true,
     args_override_self = true,
+    help_template = "Usage: {usage}\n\n{about}\n\n{all-args}",
     // Go takes `-strict` as well as `-strict=false`.
     mut_args = |flag: clap::Arg| match flag.get_action() {
         ArgAction::SetTrue => flag
@@ -68,16 +72,17 @@ pub(super) struct Flags {
     /// A file or folder of CustomResourceDefinitions
     #[arg(long, value_name = "PATH")]
     pub crds: Vec<PathBuf>,
-    /// Has no effect; see --crds
-    #[arg(long)]
+    /// Where JSON schemas are looked for: default, crds-catalog, a folder, a URL or a template
+    #[arg(long, value_name = "TEMPLATE")]
     pub schema_location: Vec<String>,
-    /// Has no effect
-    #[arg(long)]
+    /// Keeps downloaded schemas in this folder
+    #[arg(long, value_name = "FOLDER")]
     pub cache: Option<String>,
     #[arg(long, hide = true)]
     debug: bool,
-    #[arg(long, hide = true)]
-    insecure_skip_tls_verify: bool,
+    /// Takes any certificate from a server of schemas
+    #[arg(long)]
+    pub insecure_skip_tls_verify: bool,
     /// Prints the version
     #[arg(long = "v")]
     pub version: bool,
@@ -92,19 +97,70 @@ pub(super) enum Format {
     Text,
 }
 
+/// What to print in place of a run.
+pub(super) enum Usage {
+    Help(String),
+    Mistake(String),
+}
+
 impl Flags {
-    pub fn from_go_style(arguments: Vec<OsString>) -> Result<Self, clap::Error> {
-        let command = Self::command();
+    pub fn from_go_style(arguments: &[OsString]) -> Result<Self, Usage> {
+        let program = std::env::args_os().next().unwrap_or_default();
+        let is_link = Path::new(&program).file_stem().is_some_and(|name| name == "kubeconform");
+        let name =
+            if is_link { program.to_string_lossy() } else { "kubeverdict kubeconform".into() };
+        let usage = format!("{name} [OPTION]... [FILE OR FOLDER]...");
+        let command = Self::command().override_usage(usage);
+        let mistake =
+            |line: String| Usage::Mistake(format!("{line}\n{}", command.clone().render_help()));
         let is_flag = |name: &str| {
             name == "help" || command.get_arguments().any(|flag| flag.get_long() == Some(name))
         };
-        Self::try_parse_from(arguments.into_iter().map(|argument| {
+        let doubled = arguments.iter().map(|argument| {
             let name = argument.to_str().and_then(|text| text.strip_prefix('-')?.split('=').next());
             if name.is_some_and(is_flag) {
-                ["-".as_ref(), &*argument].join("".as_ref())
+                ["-".as_ref(), &**argument].join("".as_ref())
             } else {
-                argument
+                argument.clone()
             }
-        }))
+        });
+        let matches = command.clone().try_get_matches_from(doubled);
+        let flags = matches.and_then(|it| Self::from_arg_matches(&it)).map_err(|error| {
+            match (error.kind(), error.get(ContextKind::InvalidArg)) {
+                (ErrorKind::DisplayHelp, _) => Usage::Help(error.to_string()),
+                (ErrorKind::UnknownArgument, Some(start)) => {
+                    let name = unknown_name(arguments, &start.to_string(), &is_flag);
+                    mistake(format!("flag provided but not defined: -{}", printable(&name)))
+                }
+                _ => Usage::Mistake(error.to_string()),
+            }
+        })?;
+        // Under our own name, `1.34` will do, as it does for `check`.
+        let release = &flags.kubernetes_version;
+        if is_link && release != "master" && !is_whole_version(release) {
+            let (release, whole) = (printable(release), r#"full version x.y.z (e.g. "1.27.2")"#);
+            return Err(mistake(format!(
+                "invalid value \"{release}\" for flag -kubernetes-version: {release} is not a valid \
+                 version. Valid values are \"master\" (default) or {whole}"
+            )));
+        }
+        Ok(flags)
     }
+}
+
+/// clap names only the first letter of a flag with one dash.
+fn unknown_name(arguments: &[OsString], start: &str, is_flag: &dyn Fn(&str) -> bool) -> String {
+    let written = arguments.iter().filter_map(|it| it.to_str()).filter(|it| it.starts_with(start));
+    let mut names = written.filter_map(|it| it.trim_start_matches('-').split('=').next());
+    names.find(|name| !is_flag(name)).unwrap_or(start.trim_start_matches('-')).into()
+}
+
+pub(super) fn is_whole_version(release: &str) -> bool {
+    release.split('.').count() == 3 && release.split('.').all(|part| part.parse::<u32>().is_ok())
+}
+
+/// `list` is the value of `-skip` or `-reject`.
+pub(super) fn names_kind(list: &str, api_version: &str, kind: &str) -> bool {
+    let is_meant = |name: &str| name == kind || name.rsplit_once('/') == Some((api_version, kind));
+    list.split(',').map(str::trim).any(is_meant)
 }

@@ -128,7 +128,7 @@ impl<'f> Printer<'f> {
         resource: &Resource,
     ) -> io::Result<()> {
         let (number, message) = (self.results, &resource.message);
-        let Identity { api_version, kind, namespace, name } = object;
+        let Identity { api_version, kind, namespace, name, .. } = object;
         let name = format!("{api_version}/{kind}/{namespace}/{name}");
         let (result, rest, directive) = match resource.state {
             State::Valid => ("ok", format!(" ({name})"), ""),

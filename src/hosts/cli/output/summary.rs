@@ -36,6 +36,9 @@ pub(in crate::hosts::cli) struct Summary {
     approximate: bool,
     #[serde(skip)]
     unchecked_kinds: BTreeMap<String, usize>,
+    /// How to have those checked.
+    #[serde(skip)]
+    way_out: String,
     /// Further notes, from other parts of the run.
     #[serde(skip)]
     pub remarks: Vec<String>,
@@ -60,6 +63,7 @@ impl Summary {
             complete: true,
             approximate: false,
             unchecked_kinds: BTreeMap::new(),
+            way_out: crate::hosts::cli::schemas::hint(settings),
             remarks: Vec::new(),
             denied,
         }
@@ -114,7 +118,7 @@ impl Summary {
             let others = self.unchecked_kinds.len().saturating_sub(MOST_KINDS_NAMED);
             let kinds =
                 listed(named.chain((others > 0).then(|| counted(others, "more kind"))), "and");
-            notes.push(format!("not checked: {kinds}; give the definitions with --crds"));
+            notes.push(format!("not checked: {kinds}; {}", self.way_out));
         }
         if self.approximate {
             notes.push(APPROXIMATE.into());

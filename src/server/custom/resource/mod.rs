@@ -45,7 +45,7 @@ const RATCHETS_STATUS: Releases = Releases::since(31);
 pub(crate) struct Custom<'d> {
     definition: &'d Definition,
     version: &'d Version,
-    schema: &'d Schema,
+    pub(super) schema: &'d Schema,
 }
 
 impl Definition {

@@ -49,6 +49,24 @@ impl Definition {
         })
     }
 
+    /// Of a kind of which only one version's schema is known. Its status counts as a subresource,
+    /// which is not validated.
+    #[cfg(feature = "cli")]
+    pub fn of_schema(version: &str, schema: Option<Schema>) -> Self {
+        let version = Version {
+            name: version.into(),
+            served: true,
+            is_storage: true,
+            deprecated: false,
+            deprecation_warning: String::new(),
+            has_status: true,
+            scale: None,
+            schema,
+        };
+        let (plural, versions) = (String::new(), vec![version]);
+        Self { plural, namespaced: true, converts_by_webhook: false, versions }
+    }
+
     pub fn served_versions(&self) -> impl Iterator<Item = &str> {
         self.versions.iter().filter(|version| version.served).map(|version| version.name.as_str())
     }
