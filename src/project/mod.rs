@@ -4,8 +4,10 @@ pub(crate) mod apply;
 mod change;
 mod earlier;
 mod index;
+mod kubelet;
 pub(crate) mod manifest;
 mod quotas;
+mod references;
 #[cfg(feature = "cli")]
 pub(crate) mod rendered;
 mod source;
@@ -204,6 +206,9 @@ impl<'a> Project<'a> {
         {
             let place = (source.short_path(), verdict.line, &others.asker);
             self.ledger.get_or_init(|| Ledger::of(self)).report(place, object, &mut review.report);
+        }
+        if let Some(object) = review.object.as_ref().filter(|_| review.report.allowed) {
+            review.report = references::report(&others, object, review.report);
         }
         if let Some(sent) = sent.filter(|_| review.report.allowed && review.report.checked) {
             (verdict.sent, verdict.stored) = (Some(sent), review.stored().map(Box::new));

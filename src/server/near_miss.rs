@@ -51,10 +51,10 @@ pub(crate) fn advise(
 }
 
 /// One edit apart, but not as the members of a series are, such as `worker-1`, `team-a` or `data-rw`.
-fn is_slip(one: &str, other: &str) -> bool {
+pub(crate) fn is_slip(one: &str, other: &str) -> bool {
     let (one, other) = (one.as_bytes(), other.as_bytes());
     let (short, long) = if one.len() <= other.len() { (one, other) } else { (other, one) };
-    if long.len() - short.len() > 1 || short.len() < 4 {
+    if long.len() - short.len() > 1 || short.len() < 3 {
         return false;
     }
     let (before, rest) = long.split_at(short.iter().zip(long).take_while(|(a, b)| a == b).count());
@@ -66,11 +66,11 @@ fn is_slip(one: &str, other: &str) -> bool {
     let tail = rest.iter().take_while(is_letter).count();
     match (rest, short_rest) {
         ([extra, after @ ..], _) if after == short_rest => match is_separator(extra) {
-            true => lead > 0,
+            true => lead > 0 && short.len() > 3,
             false => tail > 0 && lead + tail >= 4 && short.len() >= 5,
         },
         ([a, after @ ..], [b, same @ ..]) if after == same => {
-            is_separator(a) && is_separator(b)
+            is_separator(a) && is_separator(b) && short.len() > 3
                 || is_letter(&b) && lead > 0 && tail > 1 && lead + tail >= 5
         }
         ([a, b, after @ ..], [c, d, same @ ..]) => {
@@ -90,6 +90,7 @@ mod tests {
         for name in names.into_iter().chain(["legder-token"]) {
             assert!(is_slip(name, "ledger-token") && is_slip("ledger-token", name), "{name}");
         }
+        assert!(is_slip("wbe", "web"));
     }
 
     #[test]

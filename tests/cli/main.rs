@@ -18,6 +18,7 @@ mod oversized;
 mod plugins;
 mod policies;
 mod quotas;
+mod references;
 mod render;
 mod schemas;
 mod secrets;

@@ -29,6 +29,7 @@ mod definitions;
 mod deprecations;
 mod fields;
 mod kinds;
+mod kubelet;
 mod metadata;
 mod networks;
 mod pod_security;
@@ -36,6 +37,7 @@ mod pods;
 mod policies;
 mod quotas;
 mod reading;
+mod references;
 mod rehearsing;
 mod rendering;
 mod unchecked;
@@ -58,6 +60,7 @@ gather! {
     deprecations,
     fields,
     kinds,
+    kubelet,
     metadata,
     networks,
     pod_security,
@@ -65,6 +68,7 @@ gather! {
     policies,
     quotas,
     reading,
+    references,
     rehearsing,
     rendering,
     unchecked,

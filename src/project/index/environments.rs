@@ -4,16 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::notes::{Entry, Notes};
+use super::notes::Notes;
 
 /// The folders and files that each define an object that a sibling defines too.
 #[derive(Default)]
 pub(super) struct Environments(BTreeSet<PathBuf>);
 
+/// An object that another may meet.
+pub(super) trait Candidate {
+    fn path(&self) -> &Path;
+    fn name(&self) -> &str;
+    /// Whether it makes no difference which of the two is met.
+    fn agrees_with(&self, other: &Self) -> bool;
+}
+
 /// What an object finds of a collection.
-#[derive(Default)]
-pub(super) struct Met<'e> {
-    pub certain: Vec<&'e Entry>,
+pub(super) struct Met<'e, C> {
+    pub certain: Vec<&'e C>,
     /// The names whose candidates disagree.
     pub doubtful: Vec<&'e str>,
 }
@@ -52,15 +59,28 @@ impl Environments {
         own.filter_map(Path::file_stem).collect()
     }
 
+    /// Unless they are of different environments: how near `other` is, and the names of its own.
+    fn reach<'p>(&self, asker: &Path, other: &'p Path) -> Option<(usize, Vec<&'p OsStr>)> {
+        let depth = nearness(asker, other);
+        let (theirs, ours) = (self.of(other, depth), self.of(asker, depth));
+        (theirs.is_empty() || ours.is_empty() || theirs == ours).then_some((depth, theirs))
+    }
+
+    /// Whether the objects of two files may be in one cluster, however far apart they stand.
+    pub fn may_meet(&self, asker: &Path, other: &Path) -> bool {
+        self.reach(asker, other).is_some()
+    }
+
     /// Those of the `candidates` that an object in the file `asker` meets.
-    pub fn meet<'e>(&self, asker: &Path, candidates: impl Iterator<Item = &'e Entry>) -> Met<'e> {
+    pub fn meet<'e, C: Candidate>(
+        &self,
+        asker: &Path,
+        candidates: impl Iterator<Item = &'e C>,
+    ) -> Met<'e, C> {
         let mut visible = Vec::new();
         for entry in candidates {
-            let depth = nearness(asker, &entry.path);
-            let (theirs, ours) = (self.of(&entry.path, depth), self.of(asker, depth));
-            if theirs.is_empty() || ours.is_empty() || theirs == ours {
-                visible.push((depth, theirs, entry));
-            }
+            let reach = self.reach(asker, entry.path());
+            visible.extend(reach.map(|(depth, theirs)| (depth, theirs, entry)));
         }
         let nearest = visible.iter().map(|(depth, ..)| *depth).max();
         visible.retain(|(depth, ..)| Some(*depth) == nearest);
@@ -70,18 +90,18 @@ impl Environments {
         let environments = count(&mut visible.iter().map(|(_, names, _)| names));
         let mut by_name: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         for (_, names, entry) in &visible {
-            by_name.entry(entry.object.name()).or_default().push((names, *entry));
+            by_name.entry(entry.name()).or_default().push((names, *entry));
         }
-        let mut met = Met::default();
+        let mut met = Met { certain: Vec::new(), doubtful: Vec::new() };
         for (name, mut namesakes) in by_name {
             // A file of the nearest folder itself comes before those of its subfolders.
-            let is_own = |entry: &Entry| Some(entry.path.iter().count() - 1) == nearest;
+            let is_own = |entry: &C| Some(entry.path().iter().count() - 1) == nearest;
             if namesakes.iter().any(|(_, entry)| is_own(entry)) {
                 namesakes.retain(|(_, entry)| is_own(entry));
             }
             let holders = count(&mut namesakes.iter().map(|(names, _)| *names));
             let is_everywhere = holders == environments || holders == 0;
-            let agree = |first: &&Entry| namesakes.iter().all(|(_, it)| it.object == first.object);
+            let agree = |first: &&C| namesakes.iter().all(|(_, it)| it.agrees_with(first));
             match namesakes.first().map(|(_, first)| *first).filter(agree) {
                 Some(first) if is_everywhere => met.certain.push(first),
                 _ => met.doubtful.push(name),

@@ -1,5 +1,6 @@
 //! The objects that a project's objects can ask for: its own manifests, and an export of the cluster.
 
+pub(super) mod cards;
 mod coverage;
 mod environments;
 mod glance;
@@ -12,6 +13,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
+use cards::Directory;
 pub(crate) use coverage::Coverage;
 use environments::Environments;
 pub(crate) use notes::Notes;
@@ -27,6 +29,7 @@ use crate::server::Collection;
 
 pub(super) struct Index<'a> {
     shelves: Shelves<'a>,
+    directory: Directory,
     environments: Environments,
     /// The order in which the files are applied.
     turns: BTreeMap<Arc<Path>, usize>,
@@ -35,17 +38,24 @@ pub(super) struct Index<'a> {
 /// An export of the cluster.
 pub(crate) struct State<'a> {
     shelves: Shelves<'a>,
+    directory: Directory,
     covered: Coverage,
 }
 
 impl<'a> Index<'a> {
     /// `notes` are in the order of the sources.
-    pub fn new(notes: Vec<Notes>, each_source: Arc<EachSource<'a>>, namespace: &str) -> Self {
+    pub fn new(mut notes: Vec<Notes>, each_source: Arc<EachSource<'a>>, namespace: &str) -> Self {
         let environments = Environments::among(&notes);
         let turns =
             notes.iter().enumerate().rev().map(|(turn, it)| (it.path.clone(), turn)).collect();
+        let directory = Directory::taking(&mut notes);
         let entries = notes.into_iter().flat_map(|notes| notes.kept).collect();
-        Self { shelves: Shelves::new(entries, each_source, namespace), environments, turns }
+        Self {
+            shelves: Shelves::new(entries, each_source, namespace),
+            directory,
+            environments,
+            turns,
+        }
     }
 
     pub fn has_any(&self, of: Collection) -> bool {
@@ -64,13 +74,14 @@ impl<'a> Index<'a> {
 }
 
 impl<'a> State<'a> {
-    pub fn new(notes: Vec<Notes>, each_source: Arc<EachSource<'a>>) -> Self {
+    pub fn new(mut notes: Vec<Notes>, each_source: Arc<EachSource<'a>>) -> Self {
+        let directory = Directory::taking(&mut notes);
         let (mut entries, mut covered) = (Vec::new(), Coverage::default());
         for notes in notes {
             entries.extend(notes.kept);
             covered.extend(notes.coverage);
         }
-        Self { shelves: Shelves::new(entries, each_source, DEFAULT_NAMESPACE), covered }
+        Self { shelves: Shelves::new(entries, each_source, DEFAULT_NAMESPACE), directory, covered }
     }
 
     pub(super) fn has_any(&self, of: Collection) -> bool {

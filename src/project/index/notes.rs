@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Coverage;
+use super::cards::{self, Card, Filing};
+use super::environments::Candidate;
 use super::glance::{self, Glance};
 use crate::model::{DEFAULT_NAMESPACE, Object};
 use crate::project::apply::drop_nulls;
@@ -33,6 +35,7 @@ pub(crate) const USUAL_KINDS: [&str; 14] = [
 pub(crate) struct Notes {
     pub(super) path: Arc<Path>,
     pub(super) kept: Vec<Entry>,
+    pub(super) cards: Vec<Card>,
     /// One for each object, kept or not.
     pub(super) identities: Vec<Identity>,
     pub(super) coverage: Coverage,
@@ -47,6 +50,20 @@ pub(super) struct Entry {
     pub is_homeless: bool,
 }
 
+impl Candidate for Entry {
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn name(&self) -> &str {
+        self.object.name()
+    }
+
+    fn agrees_with(&self, other: &Self) -> bool {
+        self.object == other.object
+    }
+}
+
 /// A digest of an object's kind, namespace and name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Identity {
@@ -57,13 +74,16 @@ pub(super) struct Identity {
 impl Notes {
     /// Of a manifest. `namespace` is for the objects that name none.
     pub fn of_manifest(source: Source, namespace: &str) -> Self {
-        Self::keeping(&USUAL_KINDS, source, namespace)
+        Self::read(&USUAL_KINDS, source, namespace, true)
     }
 
     /// Of an export, which is parsed whole, since what is missing from it would change the answers.
     pub fn of_export(source: Source) -> Self {
         let mut notes = Self::empty(source);
+        let path = notes.path.clone();
+        let filing = Filing { path: &path, namespace: DEFAULT_NAMESPACE, is_export: true };
         notes.reading = source.each_object(&mut |object, line| {
+            filing.object(&object, line, &mut notes.cards);
             notes.coverage.observe(&object);
             if USUAL_KINDS.contains(&object.kind()) {
                 notes.keep(&object, line, DEFAULT_NAMESPACE);
@@ -76,20 +96,41 @@ impl Notes {
     }
 
     pub(super) fn keeping(kinds: &[&str], source: Source, namespace: &str) -> Self {
+        Self::read(kinds, source, namespace, false)
+    }
+
+    fn read(kinds: &[&str], source: Source, namespace: &str, makes_cards: bool) -> Self {
         let mut notes = Self::empty(source);
+        let path = notes.path.clone();
+        let filing = Filing { path: &path, namespace, is_export: false };
         for (lines, text) in manifest::documents(source.text) {
-            match glance::at(text).filter(|glance| !kinds.contains(&glance.kind)) {
-                Some(glance) => notes.identities.push(Identity::of(&glance, namespace)),
+            let first_line = source.first_line + lines;
+            let needs_no_parsing = |glance: &Glance| {
+                !kinds.contains(&glance.kind)
+                    && (!makes_cards || cards::can_wait(glance, text, source.first_line == 1))
+            };
+            match glance::at(text).filter(needs_no_parsing) {
+                Some(glance) => {
+                    notes.identities.push(Identity::of(&glance, namespace));
+                    let line = first_line + glance.lines_before;
+                    notes
+                        .cards
+                        .extend(makes_cards.then(|| filing.text(glance, text, line)).flatten());
+                }
                 None => {
-                    let document = Source { text, first_line: source.first_line + lines, ..source };
-                    document.each_object(&mut |object, line| {
-                        let (kind, name) = (object.kind(), object.name());
-                        if name.is_empty() || NonManifest::of_object(&object).is_some() {
+                    Source { text, first_line, ..source }.each_object(&mut |object, line| {
+                        let (glance, non_manifest) =
+                            (Glance::of(&object), NonManifest::of_object(&object));
+                        // It is decrypted before it is sent.
+                        if makes_cards && non_manifest.is_none_or(|it| it == NonManifest::Encrypted)
+                        {
+                            filing.object(&object, line, &mut notes.cards);
+                        }
+                        if glance.name.is_empty() || non_manifest.is_some() {
                             return;
                         }
-                        let glance = Glance { kind, namespace: object.namespace(), name };
                         notes.identities.push(Identity::of(&glance, namespace));
-                        if kinds.contains(&kind) {
+                        if kinds.contains(&glance.kind) {
                             notes.keep(&object, line, namespace);
                         }
                     });
@@ -100,8 +141,8 @@ impl Notes {
     }
 
     fn empty(source: Source) -> Self {
-        let (kept, identities, coverage, reading) = Default::default();
-        Self { path: source.short_path().into(), kept, identities, coverage, reading }
+        let (kept, cards, identities, coverage, reading) = Default::default();
+        Self { path: source.short_path().into(), kept, cards, identities, coverage, reading }
     }
 
     fn keep(&mut self, object: &Object, line: usize, namespace: &str) {
@@ -135,7 +176,7 @@ pub(in crate::project) fn each_object_in(
 }
 
 impl Identity {
-    fn of(&Glance { kind, namespace, name }: &Glance, otherwise: &str) -> Self {
+    fn of(&Glance { kind, namespace, name, .. }: &Glance, otherwise: &str) -> Self {
         let mut digest = DefaultHasher::new();
         (kind, if namespace.is_empty() { otherwise } else { namespace }, name).hash(&mut digest);
         Self { digest: digest.finish(), is_namespace: kind == "Namespace" }

@@ -12,13 +12,13 @@ use crate::server::admission::resource_quota::QUOTAS;
 use crate::server::{Collection, Lookup, Objects, OtherObject};
 
 /// Each object that asks looks at each candidate. Past this many, the answer is unknown.
-const MOST_CANDIDATES: usize = 2000;
+pub(super) const MOST_CANDIDATES: usize = 2000;
 
 pub(in crate::project) struct View<'v, 'a> {
-    project: &'v Project<'a>,
-    index: &'v Index<'a>,
-    path: &'v Path,
-    line: usize,
+    pub project: &'v Project<'a>,
+    pub(super) index: &'v Index<'a>,
+    pub(super) path: &'v Path,
+    pub(super) line: usize,
     /// It is not among its own others.
     pub asker: Key,
     /// Whether it is judged as a new object, even if it has an earlier form.
@@ -90,7 +90,7 @@ impl<'v, 'a> View<'v, 'a> {
         }
     }
 
-    fn state(&self) -> Option<&State<'a>> {
+    pub(super) fn state(&self) -> Option<&'v State<'a>> {
         self.project.state.as_ref()
     }
 
@@ -110,7 +110,10 @@ impl<'v, 'a> View<'v, 'a> {
                     has_doubts,
                 };
             }
-            let candidates = all.iter().filter(is_other).filter(|it| self.may_share_namespace(it));
+            let candidates = all
+                .iter()
+                .filter(is_other)
+                .filter(|it| !it.is_homeless || self.may_share_namespace(&it.path));
             let mut met = self.index.environments.meet(self.path, candidates);
             if of == Collection::NAMESPACES && exported.is_empty() {
                 met.certain.retain(|namespace| self.is_in_time(namespace));
@@ -128,11 +131,10 @@ impl<'v, 'a> View<'v, 'a> {
     }
 
     /// Two folders whose objects name no namespace are mostly each given their own.
-    fn may_share_namespace(&self, other: &Entry) -> bool {
-        !other.is_homeless
-            || self.project.is_complete
+    pub(super) fn may_share_namespace(&self, homeless: &Path) -> bool {
+        self.project.is_complete
             || self.project.namespace.is_some()
-            || other.path.parent().is_some_and(|folder| self.path.starts_with(folder))
+            || homeless.parent().is_some_and(|folder| self.path.starts_with(folder))
     }
 
     /// kubectl sends objects in their order. Other tools send Namespaces first.
@@ -149,7 +151,7 @@ impl<'v, 'a> View<'v, 'a> {
         !is_late
     }
 
-    fn covers(&self, of: Collection) -> bool {
+    pub(super) fn covers(&self, of: Collection) -> bool {
         self.project.is_complete || self.state().is_some_and(|state| state.covers(of))
     }
 }

@@ -2,10 +2,7 @@
 
 /// `Always` for a well-formed reference to `latest`, whether it says so or names no version.
 pub(crate) fn default_pull_policy(reference: &str) -> &'static str {
-    let (versioned, digest) = split(reference, reference.find('@'));
-    let colon =
-        versioned.rfind([':', '/']).filter(|&at| versioned.as_bytes().get(at) == Some(&b':'));
-    let (name, tag) = split(versioned, colon);
+    let (name, tag, digest) = parts(reference);
     let is_latest = tag.map_or(digest.is_none(), |tag| tag == "latest");
     let is_bare_id = tag.is_none() && is_hex(name, 64);
     if is_latest && is_name(name) && !is_bare_id && digest.is_none_or(is_digest) {
@@ -13,6 +10,45 @@ pub(crate) fn default_pull_policy(reference: &str) -> &'static str {
     } else {
         "IfNotPresent"
     }
+}
+
+/// Why a kubelet cannot parse the reference.
+#[cfg(feature = "yaml")]
+pub(crate) fn flaw(reference: &str) -> Option<&'static str> {
+    const LONGEST_TAG: usize = 128;
+    let (name, tag, digest) = parts(reference);
+    let is_in_tag = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
+    Some(match tag {
+        _ if reference.contains("://") => "it must not start with a scheme",
+        _ if reference.contains(['$', '{', '<']) => "nothing has filled in its placeholder",
+        _ if name.is_empty() => "its name is empty",
+        _ if name.split('/').any(str::is_empty) => "its name has an empty part between slashes",
+        _ if !is_name(name) && is_name(&name.to_ascii_lowercase()) => {
+            "its name must be in lower case"
+        }
+        _ if !is_name(name) => {
+            "its name may have 255 lower-case letters and digits, joined by '.', '_', '-' or '/'"
+        }
+        Some("") => "its tag is empty",
+        Some(tag) if tag.len() > LONGEST_TAG => "its tag is longer than 128 characters",
+        Some(tag) if tag.starts_with(['.', '-']) || !tag.bytes().all(is_in_tag) => {
+            "a tag may have only letters, digits, '_', and after its start '.' and '-'"
+        }
+        _ if !digest.is_none_or(is_digest) => {
+            "a digest is \"sha256:\" and 64 lower-case hexadecimal digits"
+        }
+        _ if is_hex(reference, 64) => "it is an image's ID, and no name",
+        _ => return None,
+    })
+}
+
+/// The name, the tag and the digest.
+fn parts(reference: &str) -> (&str, Option<&str>, Option<&str>) {
+    let (versioned, digest) = split(reference, reference.find('@'));
+    let colon =
+        versioned.rfind([':', '/']).filter(|&at| versioned.as_bytes().get(at) == Some(&b':'));
+    let (name, tag) = split(versioned, colon);
+    (name, tag, digest)
 }
 
 fn split(text: &str, separator: Option<usize>) -> (&str, Option<&str>) {
