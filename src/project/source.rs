@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::apply::{Apply, drop_nulls};
+use super::apply::{Apply, ToolOptions, drop_nulls};
 use super::manifest::{self, Content, Locator};
 use crate::model::cluster::Releases;
 use crate::model::{Error, Object};
@@ -25,6 +25,7 @@ pub struct Source<'t> {
 pub(crate) struct Rendering {
     /// The tool that sends it, whatever the project's is.
     pub apply: Option<Apply>,
+    pub options: ToolOptions,
     /// The only releases that get this text, where a chart gives others another.
     pub releases: Option<Releases>,
 }

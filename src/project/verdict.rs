@@ -61,7 +61,7 @@ pub enum Status {
 }
 
 /// How an object names itself, without anything secret. Each part may be empty.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Identity {
@@ -123,6 +123,13 @@ impl fmt::Display for Status {
 }
 
 impl Verdict {
+    /// For more findings of the same object.
+    #[cfg(feature = "cli")]
+    pub(crate) fn continued(&self) -> Self {
+        let (identity, units) = (self.identity.clone(), self.units.clone());
+        Self { identity, units, is_continued: true, ..Self::without_object(self.status, self.line) }
+    }
+
     /// The template and the units that it comes from, each as a phrase.
     #[cfg(feature = "cli")]
     pub(crate) fn provenance(&self) -> impl Iterator<Item = String> {

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 
 use super::input::{self, Input, InputFlags, check_all, read_ahead};
 use super::output::{OutputFlags, Summary, stdout};
+use super::render::{Render, RenderFlags, Request};
 use super::schemas::SchemaFlags;
 use super::settings::SettingsFlags;
 use super::{Outcome, complain, earlier};
+use crate::model::DEFAULT_NAMESPACE;
 use crate::model::formats::names;
-use crate::project::{Apply, Project, Status};
+use crate::project::{Apply, Earlier, Project, Status, Verdict};
 use crate::server::Settings;
 
 #[derive(clap::Args)]
@@ -19,6 +21,8 @@ pub(super) struct Check {
     input: InputFlags,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    render: RenderFlags,
     #[command(flatten)]
     cluster: ClusterFlags,
     #[command(flatten)]
@@ -67,28 +71,48 @@ impl Check {
         let schemas = self.schemas.open(&mut settings, &self.settings.kubernetes_version)?;
         let mut inputs = self.input.gather()?;
         read_ahead(&mut inputs);
+        let files = inputs.len();
+        let mut render = Render::start(self.render_request(), &mut settings, &mut inputs)?;
         let exports: io::Result<Vec<_>> =
             self.cluster.state.iter().map(|it| input::gather_one(it)).collect();
         let exports: Vec<Input> = exports?.into_iter().flatten().collect();
         schemas.download_ahead(&settings, &inputs);
-        let project = self.project(&settings, &inputs, &exports)?;
+        let project = self.project(&settings, &inputs, &exports, render.earlier.take())?;
 
         let (mut out, mut printer) = (stdout(), self.output.printer(&settings));
-        let mut summary = Summary::new(&settings, inputs.len(), self.output.denied);
+        let mut summary = Summary::new(&settings, files, self.output.denied);
         printer.start(&mut out)?;
+        let mut report = |input: &Input, verdict: Verdict| {
+            if verdict.status != Status::Empty || !verdict.diagnostics.is_empty() {
+                summary.count(&verdict);
+                printer.verdict(&mut out, input, &verdict)?;
+            }
+            io::Result::Ok(())
+        };
+        let mut is_complete = true;
         check_all(&project, &inputs, &mut |input, verdicts| {
-            summary.complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
+            is_complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
             for verdict in verdicts.into_iter().flatten() {
-                if verdict.status != Status::Empty || !verdict.diagnostics.is_empty() {
-                    summary.count(&verdict);
-                    printer.verdict(&mut out, input, &verdict)?;
-                }
+                render.take(&inputs, input, verdict).map_or(Ok(()), |it| report(input, it))?;
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        summary.complete &= schemas.finish();
+        render.placed().into_iter().try_for_each(|(input, verdict)| report(&input, verdict))?;
+        summary.complete &= schemas.finish() && is_complete;
+        summary.remarks.extend(render.notes());
         printer.finish(&mut out, &summary)?;
         out.flush().map(|()| summary.outcome())
+    }
+
+    fn render_request(&self) -> Request<'_> {
+        Request {
+            flags: &self.render,
+            input: &self.input,
+            since: self.upgrade.since.as_deref(),
+            namespace: self.cluster.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE),
+            apply: self.upgrade.apply,
+            is_complete: self.cluster.complete,
+        }
     }
 
     fn project<'a>(
@@ -96,6 +120,7 @@ impl Check {
         settings: &'a Settings,
         inputs: &'a [Input],
         exports: &'a [Input],
+        rendered_before: Option<Earlier>,
     ) -> io::Result<Project<'a>> {
         let (mut project, paths) = (input::project(settings, inputs), &self.input.paths);
         let ClusterFlags { state, complete, namespace } = &self.cluster;
@@ -119,10 +144,11 @@ impl Check {
         if let Some(apply) = *apply {
             project = project.sent_by(apply);
         }
-        let earlier = match since {
-            Some(revision) => earlier::from_git(revision, paths, project.namespace())?,
-            None if old.is_empty() => return Ok(input::with_index(project, inputs)),
-            None => earlier::from_paths(old, project.namespace())?,
+        let earlier = match (rendered_before, since) {
+            (Some(earlier), _) => earlier,
+            (None, Some(revision)) => earlier::from_git(revision, paths, project.namespace())?,
+            (None, None) if old.is_empty() => return Ok(input::with_index(project, inputs)),
+            (None, None) => earlier::from_paths(old, project.namespace())?,
         };
         Ok(input::with_index(project.changing(earlier), inputs))
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::disclosure::Disclosure;
 use super::place::Place;
+use super::unknown::Gaps;
 use super::{Content, Entry, Locator, NonManifest, Remark, pasted, read};
 use crate::diagnostic::{Code, Finding, Report, Severity};
 use crate::model::Object;
@@ -22,7 +23,9 @@ const UNKNOWN_KIND: &str = "not checked, since no CustomResourceDefinition of th
 pub(crate) fn examine(source: Source, judge: &mut Judge) -> Vec<Verdict> {
     let Source { text, first_line, skips_others, .. } = source;
     let locator = Locator::new(text, first_line);
-    let mut examiner = Examiner { text, locator, source: DocumentText::default(), described: 0 };
+    let is_rendered = source.rendering.is_some();
+    let mut examiner =
+        Examiner { text, locator, source: DocumentText::default(), described: 0, is_rendered };
     let mut verdicts: Vec<Verdict> = Vec::new();
     let mut has_manifest = false;
     read(text, &mut |entry| {
@@ -45,6 +48,7 @@ struct Examiner<'t> {
     source: DocumentText<'t>,
     /// How many findings have been placed.
     described: usize,
+    is_rendered: bool,
 }
 
 /// One document, and what all the items of a List share.
@@ -120,7 +124,13 @@ impl Examiner<'_> {
             }
             Content::Object(object) => {
                 verdict.identity = Some(self.identity(&object));
-                let mut report = judge(object, &mut verdict);
+                let mut report = match Gaps::of(&object, self.is_rendered) {
+                    Some(mut gaps) => {
+                        verdict.unknown = gaps.names.iter().cloned().collect();
+                        gaps.judge(&object, &mut |object| judge(object, &mut verdict))
+                    }
+                    None => judge(object, &mut verdict),
+                };
                 if !entry.is_item {
                     pasted::explain_identity(&mut report.errors, self.source.text);
                 }
@@ -200,7 +210,7 @@ impl Examiner<'_> {
     }
 }
 
-fn helm_template(document: &str) -> Option<&str> {
+pub(crate) fn helm_template(document: &str) -> Option<&str> {
     let path = document.trim_ascii_start().strip_prefix("# Source: ")?.lines().next()?.trim();
     (path.len() <= LONGEST_NAME_SHOWN).then_some(path)
 }

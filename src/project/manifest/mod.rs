@@ -10,6 +10,7 @@ mod place;
 #[cfg(feature = "cli")]
 pub(crate) mod split;
 mod stream;
+pub(crate) mod unknown;
 
 use std::ops::Range;
 
@@ -17,6 +18,8 @@ pub(crate) use disclosure::Excerpt;
 #[cfg(feature = "cli")]
 pub(crate) use disclosure::withheld_in;
 pub(crate) use examine::examine;
+#[cfg(feature = "cli")]
+pub(crate) use examine::helm_template;
 pub use non_manifest::NonManifest;
 pub(crate) use place::Locator;
 pub(crate) use stream::{documents, read};

@@ -8,7 +8,7 @@ use std::io;
 use std::path::PathBuf;
 
 pub(super) use commit::Commit;
-pub(super) use since::from_git;
+pub(super) use since::{from_git, from_git_where};
 
 use super::{about, input};
 use crate::project::Earlier;

@@ -25,6 +25,16 @@ pub(in crate::hosts::cli) fn from_git(
     paths: &[PathBuf],
     namespace: &str,
 ) -> io::Result<Earlier> {
+    from_git_where(revision, paths, namespace, &|_| true)
+}
+
+/// Of the files that were sent as they were written.
+pub(in crate::hosts::cli) fn from_git_where(
+    revision: &str,
+    paths: &[PathBuf],
+    namespace: &str,
+    is_plain: &dyn Fn(&Path) -> bool,
+) -> io::Result<Earlier> {
     if paths.is_empty() || paths.iter().any(|path| path == Path::new("-")) {
         return Err(io::Error::other("--since needs files or folders; for a pipe, use --old"));
     }
@@ -33,6 +43,8 @@ pub(in crate::hosts::cli) fn from_git(
     for (root, paths) in by_repository(paths, &here)? {
         files.add(&Commit::read(&root, revision)?, &paths, &here)?;
     }
+    files.others.retain(|file| is_plain(&file.path));
+    files.checked.retain(|file| is_plain(&file.path));
     input::each_source(&files.others, &mut |source| {
         earlier.add_from(Source { skips_others: true, ..source }, false);
         Ok(())

@@ -89,6 +89,15 @@ impl Input {
         self.unreadable.map_or_else(|| fs::File::open(&self.path), |why| Err(io::Error::other(why)))
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        self.held.is_none()
+    }
+
+    /// Of a small file, if it was read ahead.
+    pub fn cached_text(&self) -> Option<&str> {
+        self.cached.as_ref().map(|piece| &*piece.text)
+    }
+
     pub fn is_stdin(&self) -> bool {
         self.held.is_some() && self.path == Path::new(STDIN)
     }
@@ -122,6 +131,17 @@ impl InputFlags {
         }
         neighbours::mark_non_manifests(&mut inputs);
         Ok(inputs)
+    }
+
+    /// The YAML and JSON files in a folder that the user has not named.
+    pub fn files_below(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let finds = folders::Walker::new(&self.exclude, !self.no_ignore)?.walk(folder)?.into_iter();
+        Ok(finds.filter(|(_, find)| matches!(find, Find::File)).map(|(path, _)| path).collect())
+    }
+
+    /// Whether `--exclude` leaves a path out.
+    pub fn exclusion(&self) -> io::Result<impl Fn(&Path) -> bool> {
+        folders::Walker::new(&self.exclude, false).map(|it| move |path: &Path| it.excludes(path))
     }
 }
 

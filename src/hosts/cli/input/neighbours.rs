@@ -2,17 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 use std::env;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::{Input, decode, read_regular};
+use crate::hosts::cli::render::{KUSTOMIZATIONS, joined};
 use crate::model::Object;
 use crate::model::document::Cursor;
 use crate::model::document::limits::LARGEST_OBJECT;
 use crate::project::manifest::NonManifest;
 
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-/// The keys of a kustomization whose files are whole manifests.
-const MANIFEST_KEYS: [&str; 4] = ["resources", "bases", "components", "crds"];
+/// The keys of a kustomization whose strings name files that are not manifests.
+const LISTS_OF_INPUTS: [&str; 5] =
+    ["configurations", "generators", "patchesStrategicMerge", "transformers", "validators"];
+/// The same, in an entry of one of its other keys.
+const KEYS_OF_INPUTS: [&str; 6] =
+    ["additionalValuesFiles", "env", "envs", "files", "path", "valuesFile"];
 
 pub(super) fn mark_non_manifests(inputs: &mut [Input]) {
     let candidates: Vec<&mut Input> = inputs
@@ -26,7 +30,7 @@ pub(super) fn mark_non_manifests(inputs: &mut [Input]) {
     let mut parents: Vec<&Path> =
         candidates.iter().filter_map(|input| input.path.parent()).collect();
     parents.dedup();
-    let parents: Vec<PathBuf> = parents.into_iter().map(|path| resolve(&here, path)).collect();
+    let parents: Vec<PathBuf> = parents.into_iter().map(|path| joined(&here, path)).collect();
     let folders: HashSet<&Path> = parents.iter().flat_map(|path| path.ancestors()).collect();
     let mut claimed = HashMap::new();
     folders.iter().for_each(|folder| claim(folder, &mut claimed));
@@ -34,7 +38,7 @@ pub(super) fn mark_non_manifests(inputs: &mut [Input]) {
         return;
     }
     for input in candidates {
-        let path = resolve(&here, &input.path);
+        let path = joined(&here, &input.path);
         input.non_manifest = path.ancestors().find_map(|holder| claimed.get(holder).copied());
     }
 }
@@ -46,32 +50,29 @@ fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, NonManifest>) {
     }
     for file in KUSTOMIZATIONS.map(|name| folder.join(name)) {
         let Ok(bytes) = read_regular(&file, LARGEST_OBJECT) else { continue };
-        let mut claim_named = |node: Cursor| {
-            // A generator's file may be written as `key=path`.
-            let path = Path::new(node.text().rsplit('=').next().unwrap_or_default());
-            if super::has_manifest_extension(path) {
-                claimed.insert(resolve(folder, path), NonManifest::KustomizeInput);
-            }
-        };
-        for kustomization in Object::from_manifest(&decode(&bytes)).unwrap_or_default() {
-            let entries = kustomization.0.root().children();
-            for entry in entries.filter(|entry| !MANIFEST_KEYS.contains(&entry.entry_key())) {
-                entry.visit_descendants(&mut claim_named);
-            }
-        }
-        claimed.insert(file, NonManifest::KustomizeInput);
+        let inputs = kustomize_inputs(folder, &bytes).into_iter().chain([file]);
+        claimed.extend(inputs.map(|path| (path, NonManifest::KustomizeInput)));
     }
 }
 
-/// By the names alone, so that both sides agree however links are laid.
-fn resolve(folder: &Path, path: &Path) -> PathBuf {
-    let mut resolved = folder.to_path_buf();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => _ = resolved.pop(),
-            part => resolved.push(part),
-        }
+/// The patches and other inputs that the kustomization in `folder` names, apart from its resources.
+pub(in crate::hosts::cli) fn kustomize_inputs(folder: &Path, bytes: &[u8]) -> Vec<PathBuf> {
+    let (mut inputs, mut resources) = (Vec::new(), HashSet::new());
+    for kustomization in Object::from_manifest(&decode(bytes)).unwrap_or_default() {
+        kustomization.0.root().visit_descendants(&mut |node| {
+            let holders = std::iter::successors(Some(node), |node| node.parent());
+            let keys = Vec::from_iter(holders.map(Cursor::entry_key).filter(|key| !key.is_empty()));
+            // A generator's file may be written as `key=path`.
+            let name = Path::new(node.text().rsplit('=').next().unwrap_or_default());
+            match keys.as_slice() {
+                _ if !super::has_manifest_extension(name) => {}
+                ["resources" | "bases"] => _ = resources.insert(joined(folder, name)),
+                [key] if LISTS_OF_INPUTS.contains(key) => inputs.push(joined(folder, name)),
+                [key, _] if KEYS_OF_INPUTS.contains(key) => inputs.push(joined(folder, name)),
+                _ => {}
+            }
+        });
     }
-    resolved
+    inputs.retain(|path| !resources.contains(path));
+    inputs
 }

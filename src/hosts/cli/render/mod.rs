@@ -1,1 +1,126 @@
 //! `--render`: finds what would be deployed, and builds it with the real programs.
+
+mod argo;
+mod flux;
+mod helm;
+mod kustomize;
+mod notes;
+mod obstacle;
+mod placing;
+mod plan;
+mod programs;
+mod repository;
+mod roots;
+mod scene;
+mod since;
+mod survey;
+mod unbuilt;
+mod unit;
+mod workspace;
+
+use std::io;
+use std::path::PathBuf;
+
+pub(super) use kustomize::KUSTOMIZATIONS;
+use notes::Notes;
+use placing::Placing;
+pub(super) use repository::joined;
+use unbuilt::Unbuilt;
+use workspace::Workspace;
+
+use super::input::{Input, InputFlags};
+use crate::project::{Apply, Earlier, Verdict};
+use crate::server::Settings;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rendering")]
+pub(super) struct RenderFlags {
+    /// Builds kustomizations, charts, and the sources of Flux and Argo CD, with kustomize and helm
+    #[arg(long)]
+    pub render: bool,
+    /// Also fetches remote charts, bases and repositories
+    #[arg(long, requires = "render")]
+    pub render_remote: bool,
+    /// Values for each chart that no HelmRelease or Application installs
+    #[arg(long, value_name = "FILE", requires = "render")]
+    pub values: Vec<PathBuf>,
+}
+
+/// The flags of `check` that have a say in a render.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    pub flags: &'a RenderFlags,
+    pub input: &'a InputFlags,
+    pub since: Option<&'a str>,
+    pub namespace: &'a str,
+    pub apply: Option<Apply>,
+    pub is_complete: bool,
+}
+
+/// Stands between the verdicts and their report, with `--render` and without.
+pub(super) struct Render<'a> {
+    /// Under `--since`, what the units and the other files were.
+    pub earlier: Option<Earlier>,
+    unbuilt: Unbuilt<'a>,
+    placing: Placing,
+    notes: Notes,
+}
+
+impl<'a> Render<'a> {
+    /// Puts each unit's output among the `inputs`, in place of the files that it is made of.
+    pub fn start(
+        request: Request<'a>,
+        settings: &mut Settings,
+        inputs: &mut Vec<Input>,
+    ) -> io::Result<Self> {
+        let (unbuilt, notes) = (Unbuilt::new(request.input), Notes::new(request.flags.render));
+        let mut render = Self { earlier: None, unbuilt, placing: Placing::default(), notes };
+        if request.flags.render {
+            let workspace = Workspace::open(request, settings, inputs)?;
+            let mut units = workspace.plan();
+            let before = request
+                .since
+                .map(|revision| since::Before::read(&workspace, revision))
+                .transpose()?;
+            render.notes.untouched = before.as_ref().map_or(0, |before| before.narrow(&mut units));
+            workspace.finish(&mut units)?;
+            render.earlier =
+                before.map(|before| before.into_earlier(&workspace, &units)).transpose()?;
+            workspace.exchange(&units, settings, inputs);
+            render.placing = Placing::new(&workspace, units);
+            render.unbuilt.survey = Some(workspace.survey);
+        }
+        Ok(render)
+    }
+
+    /// None for a verdict on rendered text, which [`placed`](Self::placed) gives at the end.
+    pub fn take(
+        &mut self,
+        inputs: &[Input],
+        input: &Input,
+        mut verdict: Verdict,
+    ) -> Option<Verdict> {
+        if input.rendering.is_some() {
+            self.placing.add(input, verdict);
+            return None;
+        }
+        self.unbuilt.excuse(inputs, input, &mut verdict);
+        self.notes.count(input, &verdict);
+        Some(verdict)
+    }
+
+    /// Each in the file that a person must edit.
+    pub fn placed(&mut self) -> Vec<(Input, Verdict)> {
+        let all = std::mem::take(&mut self.placing).finish(&mut self.notes);
+        let all = Vec::from_iter(
+            all.into_iter().map(|(path, verdict)| (Input::file(path, false), verdict)),
+        );
+        all.iter().for_each(|(input, verdict)| self.notes.count(input, verdict));
+        all
+    }
+
+    /// What is said once, with the summary.
+    pub fn notes(&self) -> Vec<String> {
+        self.notes.worded()
+    }
+}

@@ -1,0 +1,255 @@
+//! Moves the verdicts on rendered text to the files that a person must edit, and shows each fault once.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::notes::Notes;
+use super::obstacle::{Cause, Obstacle};
+use super::unit::{Build, Scope, Unit};
+use super::workspace::Workspace;
+use crate::diagnostic::secrecy::Withheld;
+use crate::diagnostic::{Code, Finding, Severity};
+use crate::hosts::cli::input::Input;
+use crate::project::manifest::unknown::{mark, marks_in};
+use crate::project::manifest::withheld_in;
+use crate::project::rendered::{File, Spot};
+use crate::project::{Diagnostic, Status, Verdict};
+
+const LONGEST_COMPLAINT: usize = 600;
+const RESTS_ON_UNKNOWN_VALUES: &str =
+    "not checked, since values that only the cluster has may change this";
+
+#[derive(Default)]
+pub(super) struct Placing {
+    units: Vec<Unit>,
+    /// The unit and the text of each input.
+    outputs: HashMap<PathBuf, (usize, Arc<File>)>,
+    /// The files that the user has named, as they are shown.
+    named: HashSet<PathBuf>,
+    /// What each mark stands for.
+    unknown: HashMap<String, String>,
+    /// With the unit of each.
+    placed: Vec<(usize, PathBuf, Verdict)>,
+}
+
+fn path_of(spot: &Spot) -> PathBuf {
+    spot.file.path.clone().unwrap_or_default()
+}
+
+impl Placing {
+    pub fn new(workspace: &Workspace, units: Vec<Unit>) -> Self {
+        let mut placing = Self::default();
+        workspace.planning(&workspace.survey, |planner| {
+            for (number, unit) in units.iter().enumerate() {
+                let outputs = unit.rendered().iter();
+                placing.outputs.extend(
+                    outputs.map(|it| (workspace.place_of(unit, it), (number, it.file.clone()))),
+                );
+                placing
+                    .unknown
+                    .extend(unit.unknown.iter().map(|name| (mark(name), format!("${{{name}}}"))));
+                let named = unit.files().into_iter().filter(|(path, _)| (planner.is_named)(path));
+                placing.named.extend(named.filter_map(|(_, file)| file.path.clone()));
+            }
+        });
+        Self { units, ..placing }
+    }
+
+    pub fn add(&mut self, input: &Input, mut verdict: Verdict) {
+        let Some((number, output)) = self.outputs.get(&input.path) else { return };
+        let Some(unit) = self.units.get(*number).filter(|unit| unit.scope != Scope::Nothing) else {
+            return;
+        };
+        let object = Spot::of_object(output, verdict.line);
+        let mut diagnostics = Vec::new();
+        let (mut doubted, is_refused) = (None, verdict.status == Status::Refused);
+        for mut diagnostic in std::mem::take(&mut verdict.diagnostics) {
+            let is_of_object = diagnostic.severity == Severity::Unchecked
+                || diagnostic.finding.field.is_empty() && diagnostic.line == verdict.line;
+            let spot = if is_of_object {
+                object.clone()
+            } else {
+                Spot::of_diagnostic(output, &diagnostic)
+            };
+            spot.place(&mut diagnostic);
+            self.reword(&mut diagnostic.finding);
+            if !spot.is_doubtful || diagnostic.severity == Severity::Unchecked {
+                diagnostics.push((path_of(&spot), diagnostic));
+            } else if diagnostic.severity == Severity::Error {
+                doubted.get_or_insert((
+                    path_of(&spot),
+                    not_rendered(RESTS_ON_UNKNOWN_VALUES, &diagnostic),
+                ));
+            }
+        }
+        if (is_refused || verdict.status == Status::Unreadable)
+            && !diagnostics.iter().any(|(_, it)| it.severity == Severity::Error)
+        {
+            diagnostics.extend(doubted.inspect(|_| verdict.status = Status::Unchecked));
+        }
+        let mut paths = diagnostics.iter().map(|(path, _)| path).chain(&object.file.path);
+        if unit.scope == Scope::NamedFiles && !paths.any(|path| self.named.contains(path)) {
+            return;
+        }
+        let first = diagnostics.first().map_or_else(|| path_of(&object), |(path, _)| path.clone());
+        verdict.template =
+            object.template.clone().filter(|template| PathBuf::from(template) != first);
+        verdict.units = vec![self.named_in_full(&unit.name)];
+        verdict.unknown = verdict.unknown.iter().map(|it| self.named_in_full(it)).collect();
+        if let Some(identity) = &mut verdict.identity {
+            (identity.name, identity.namespace) =
+                (self.named_in_full(&identity.name), self.named_in_full(&identity.namespace));
+        }
+        let mut by_file = vec![(first, verdict)];
+        for (path, diagnostic) in diagnostics {
+            if let (None, Some((_, first))) =
+                (by_file.iter().find(|(own, _)| *own == path), by_file.first())
+            {
+                by_file.push((path.clone(), first.continued()));
+            }
+            by_file
+                .iter_mut()
+                .find(|(own, _)| *own == path)
+                .map(|(_, it)| it.diagnostics.push(diagnostic));
+        }
+        for (path, mut verdict) in by_file {
+            let own = verdict.diagnostics.first().filter(|_| path != path_of(&object));
+            verdict.line = own.map_or_else(|| object.line(), |diagnostic| diagnostic.line);
+            self.placed.push((*number, path, verdict));
+        }
+    }
+
+    /// With a name for each mark.
+    fn named_in_full(&self, text: &str) -> String {
+        let known = marks_in(text).filter_map(|mark| self.unknown.get_key_value(mark));
+        known.fold(text.into(), |text, (mark, name)| text.replace(mark, name))
+    }
+
+    fn reword(&self, finding: &mut Finding) {
+        finding.field = self.named_in_full(&finding.field);
+        let Some(related) = finding.related.as_deref_mut() else { return };
+        related.name = self.named_in_full(&related.name);
+        let output = related.file.as_ref().and_then(|file| self.outputs.get(&PathBuf::from(file)));
+        if let Some(((_, output), line)) = output.zip(related.line) {
+            let spot = Spot::of_object(output, line);
+            (related.file, related.line) =
+                (Some(path_of(&spot).display().to_string()), Some(spot.line()));
+        }
+    }
+
+    pub fn finish(mut self, notes: &mut Notes) -> Vec<(PathBuf, Verdict)> {
+        let mut placed = std::mem::take(&mut self.placed);
+        for (number, unit) in
+            self.units.iter().enumerate().filter(|(_, it)| it.scope != Scope::Nothing)
+        {
+            for obstacle in unit.obstacles() {
+                let (path, mut verdict) = self.verdict_on(unit, obstacle);
+                verdict.units = vec![self.named_in_full(&unit.name)];
+                let message = verdict.diagnostics.first().map_or("", |it| &it.finding.message);
+                notes.count_obstacle(obstacle.cause, &self.named_in_full(&unit.name), message);
+                placed.push((number, path, verdict));
+            }
+        }
+        placed.sort_by_key(|(number, ..)| *number);
+        once_each(placed.into_iter().map(|(_, path, verdict)| (path, verdict)))
+    }
+
+    fn verdict_on(&self, unit: &Unit, obstacle: &Obstacle) -> (PathBuf, Verdict) {
+        let own =
+            obstacle.spot.clone().map(|spot| spot.traced("")).filter(|it| it.file.path.is_some());
+        let spot = own.unwrap_or_else(|| unit.home.clone().traced(""));
+        let (shown, rest) =
+            obstacle.message.split_at(obstacle.message.floor_char_boundary(LONGEST_COMPLAINT));
+        let message = match shown.split_once(" says: ") {
+            Some((program, said)) => format!("{program} says: {}", withheld(unit).sentence(said)),
+            None => shown.into(),
+        };
+        let message = self.named_in_full(&message) + if rest.is_empty() { "" } else { "…" };
+        let (status, severity, finding) = match obstacle.cause {
+            Cause::Broken => (
+                Status::Unreadable,
+                Severity::Error,
+                Finding::new(Code::RENDER_FAILED, format!("cannot be built: {message}")),
+            ),
+            _ => (
+                Status::Unchecked,
+                Severity::Unchecked,
+                Finding::new(Code::UNCHECKED_NOT_RENDERED, format!("not rendered: {message}")),
+            ),
+        };
+        let (mut verdict, mut diagnostic) =
+            (Verdict::without_object(status, spot.line()), Diagnostic::nowhere(severity, finding));
+        spot.place(&mut diagnostic);
+        verdict.diagnostics.push(diagnostic);
+        (path_of(&spot), verdict)
+    }
+}
+
+/// Takes the place of a finding that may not hold.
+pub(super) fn not_rendered(message: &str, at: &Diagnostic) -> Diagnostic {
+    let finding = Finding {
+        field: at.finding.field.clone(),
+        ..Finding::new(Code::UNCHECKED_NOT_RENDERED, message)
+    };
+    Diagnostic {
+        line: at.line,
+        column: at.column,
+        end_column: at.end_column,
+        ..Diagnostic::nowhere(Severity::Unchecked, finding)
+    }
+}
+
+/// A program's complaint may quote whole objects, and what generators of Secrets read.
+fn withheld(unit: &Unit) -> Withheld {
+    let mut all = Withheld::default();
+    for (_, file) in unit.files() {
+        all.extend(withheld_in(&file.text));
+    }
+    if let Ok(Build::Kustomize(overlay)) = &unit.build {
+        overlay.secret_texts().iter().for_each(|text| all.add(text));
+    }
+    all
+}
+
+/// A finding that several units share stays with the first, which then names them all.
+fn once_each(placed: impl Iterator<Item = (PathBuf, Verdict)>) -> Vec<(PathBuf, Verdict)> {
+    let (mut kept, mut firsts) = (Vec::<(PathBuf, Verdict)>::new(), BTreeMap::new());
+    let mut is_object_shown = false;
+    for (path, mut verdict) in placed {
+        let kind = verdict.identity.as_ref().map(|it| it.kind.clone());
+        let (count, units, has_object) =
+            (verdict.diagnostics.len(), verdict.units.clone(), kind.is_some());
+        verdict.diagnostics.retain(|Diagnostic { severity, finding, line, column, .. }| {
+            let detail =
+                (finding.related.is_some() || !has_object).then(|| finding.message.clone());
+            let key = (
+                path.clone(),
+                *line,
+                *column,
+                kind.clone(),
+                finding.fault(),
+                detail,
+                finding.targets.clone(),
+            );
+            let first = *firsts.entry(key).or_insert(kept.len());
+            let earlier =
+                kept.get_mut(first).filter(|_| *severity != Severity::Unchecked || !has_object);
+            let Some((_, earlier)) = earlier else { return true };
+            if earlier.units.last() != units.first() {
+                earlier.units.extend(units.iter().cloned());
+            }
+            false
+        });
+        // Of a refused object, nothing is left to say.
+        let is_repeat = count > 0
+            && verdict.diagnostics.is_empty()
+            && (verdict.status != Status::Accepted || verdict.is_continued);
+        is_object_shown &= verdict.is_continued;
+        if !is_repeat {
+            verdict.is_continued = std::mem::replace(&mut is_object_shown, true);
+            kept.push((path, verdict));
+        }
+    }
+    kept
+}
