@@ -56,7 +56,9 @@ mod properties;
 pub use diagnostic::{Code, Finding, Reason, Related, Report, Severity};
 pub use model::{Error, Object};
 #[cfg(feature = "yaml")]
-pub use project::{Apply, Diagnostic, Identity, NonManifest, Project, Source, Status, Verdict};
+pub use project::{
+    Apply, Change, Diagnostic, Identity, NonManifest, Project, Source, Status, Verdict,
+};
 pub use server::rules::{IpFamily, validate_service_ip_family};
 pub use server::{
     Collection, Context, Lookup, Objects, OtherObject, Request, Review, Settings, admit, review,

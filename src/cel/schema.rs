@@ -24,7 +24,7 @@ pub(crate) struct Schema {
     pub nullable: bool,
     pub keeps_unknown: bool,
     /// A map that a merge replaces as a whole.
-    #[cfg(feature = "crds")]
+    #[cfg(any(feature = "crds", feature = "yaml"))]
     pub is_atomic: bool,
     /// The root, or an embedded resource: it has `apiVersion`, `kind` and `metadata`.
     pub is_resource: bool,
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
             "maxProperties" => schema.field_count.most = count,
             "required" => schema.required = texts(value),
             "x-kubernetes-preserve-unknown-fields" => schema.keeps_unknown |= on,
-            #[cfg(feature = "crds")]
+            #[cfg(any(feature = "crds", feature = "yaml"))]
             "x-kubernetes-map-type" => schema.is_atomic = value.text() == "atomic",
             "x-kubernetes-embedded-resource" => schema.is_resource = on,
             "x-kubernetes-list-type" if value.text() == "set" => schema.list_type = ListType::Set,

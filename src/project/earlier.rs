@@ -3,12 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::apply::is_export;
 use super::source::Reading;
-use super::{NonManifest, Source};
+use super::{Apply, NonManifest, Source};
 use crate::model::{Key, Object};
+
+/// An earlier form is read anew for each namesake. All of them together may take this many bytes
+/// more than the namesakes' own sizes account for.
+const MOST_READ_AGAIN: usize = 32 << 20;
+const AMBIGUOUS: &str = "was judged as a new object, since it names no namespace and the export \
+    has its name in several; give --namespace";
+const TOO_OFTEN: &str = "was judged as a new object, since too many small objects of this name \
+    have one large earlier form";
 
 /// Whether a file still holds an object. One of that name in another file is then a copy.
 type Stayed = dyn Fn(&Path, &Key) -> bool + Send + Sync;
@@ -22,6 +30,10 @@ pub(crate) struct Earlier {
     pub(super) is_namespace_assumed: bool,
     /// The namespaces in which exports have an object, by its key without one.
     exported_in: BTreeMap<Key, BTreeSet<String>>,
+    read_again: AtomicUsize,
+    /// Whether some export has none.
+    #[cfg(feature = "cli")]
+    pub lacks_managed_fields: bool,
     pub stayed: Option<Box<Stayed>>,
 }
 
@@ -34,6 +46,7 @@ struct Namesakes {
     by_ending: OnceLock<BTreeMap<PathBuf, BTreeSet<PathBuf>>>,
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only it says what is removed"))]
 struct Form {
     json: String,
     is_export: bool,
@@ -41,6 +54,8 @@ struct Form {
     is_expected: bool,
     line: usize,
     has_aliases: bool,
+    /// That of the unit which it was rendered in.
+    tool: Option<Apply>,
     is_paired: AtomicBool,
 }
 
@@ -48,8 +63,8 @@ struct Form {
 pub(super) enum Pairing {
     New,
     With(Object),
-    /// It names no namespace, and an export has its name in several.
-    Ambiguous,
+    /// Why its earlier form cannot be told.
+    Unknown(&'static str),
 }
 
 /// An earlier manifest's object that has no later form.
@@ -59,6 +74,7 @@ pub(crate) struct Unpaired<'a> {
     pub line: usize,
     pub json: &'a str,
     pub has_aliases: bool,
+    pub tool: Option<Apply>,
 }
 
 impl Earlier {
@@ -86,12 +102,23 @@ impl Earlier {
             }
             let (key, is_export) = (Key::of(&object, &self.namespace), is_export(&object));
             if is_export {
+                #[cfg(feature = "cli")]
+                if object
+                    .0
+                    .root()
+                    .child("metadata")
+                    .and_then(|it| it.child("managedFields"))
+                    .is_none()
+                {
+                    self.lacks_managed_fields = true;
+                }
                 let anywhere = Key { namespace: String::new(), ..key.clone() };
                 self.exported_in.entry(anywhere).or_default().insert(key.namespace.clone());
             }
             let (json, has_aliases) = (object.to_json(), object.0.has_aliases());
-            let is_paired = AtomicBool::new(false);
-            let form = Form { json, is_export, is_expected, line, has_aliases, is_paired };
+            let (is_paired, tool) =
+                (AtomicBool::new(false), source.rendering.and_then(|it| it.apply));
+            let form = Form { json, is_export, is_expected, line, has_aliases, tool, is_paired };
             self.forms.entry(key).or_default().forms.insert(source.short_path().into(), form);
         })
     }
@@ -113,13 +140,18 @@ impl Earlier {
             match (namespaces.next(), namespaces.next()) {
                 (None, _) => return Pairing::New,
                 (Some(only), None) => key.namespace.clone_from(only),
-                (Some(_), Some(_)) => return Pairing::Ambiguous,
+                (Some(_), Some(_)) => return Pairing::Unknown(AMBIGUOUS),
             }
         }
         let Some(form) = self.form(path.strip_prefix(".").unwrap_or(path), &key) else {
             return Pairing::New;
         };
-        form.is_paired.store(true, Relaxed);
+        if form.is_paired.swap(true, Relaxed) {
+            let excess = form.json.len().saturating_sub(4096 + 8 * object.to_json().len());
+            if excess > 0 && self.read_again.fetch_add(excess, Relaxed) > MOST_READ_AGAIN {
+                return Pairing::Unknown(TOO_OFTEN);
+            }
+        }
         let Ok(old) = Object::from_json(&form.json) else { return Pairing::New };
         if is_elsewhere {
             // It stays among the other objects that name none.
@@ -160,11 +192,11 @@ impl Earlier {
     pub fn unpaired(&self) -> Vec<Unpaired<'_>> {
         let mut all = Vec::new();
         for (key, Namesakes { forms, .. }) in &self.forms {
-            for (path, form @ Form { json, line, has_aliases, .. }) in forms {
-                let is_missed =
-                    form.is_expected && !form.is_export && !form.is_paired.load(Relaxed);
+            for (path, form) in forms {
+                let &Form { ref json, is_export, is_expected, line, has_aliases, tool, .. } = form;
+                let is_missed = is_expected && !is_export && !form.is_paired.load(Relaxed);
                 if is_missed && !self.has_stayed(path, key) {
-                    all.push(Unpaired { path, line: *line, json, has_aliases: *has_aliases });
+                    all.push(Unpaired { path, line, json, has_aliases, tool });
                 }
             }
         }

@@ -10,6 +10,7 @@ mod quotas;
 mod references;
 #[cfg(feature = "cli")]
 pub(crate) mod rendered;
+mod sending;
 mod source;
 mod verdict;
 
@@ -18,21 +19,28 @@ use std::sync::{Arc, OnceLock};
 pub use apply::Apply;
 #[cfg(feature = "cli")]
 pub(crate) use apply::ToolOptions;
+use apply::{Action, Plan};
 pub use change::Change;
+#[cfg(feature = "cli")]
+pub(crate) use change::loss;
 pub(crate) use earlier::Earlier;
+use earlier::Pairing;
+#[cfg(feature = "cli")]
+pub(crate) use earlier::Unpaired;
 #[cfg(feature = "rehearse")]
 pub(crate) use index::{Coverage, USUAL_KINDS};
 use index::{Index, View};
 pub(crate) use index::{Notes, State};
 pub use manifest::NonManifest;
 use quotas::Ledger;
+use sending::Sending;
 pub(crate) use source::EachSource;
 #[cfg(feature = "cli")]
 pub(crate) use source::Rendering;
 pub use source::Source;
 pub use verdict::{Diagnostic, Identity, Status, Verdict};
 
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Finding, Report};
 use crate::model::document::Raw;
 use crate::model::schema::{Resource, group_of};
 use crate::model::{DEFAULT_NAMESPACE, Error, Object};
@@ -64,7 +72,9 @@ pub struct Project<'a> {
     is_complete: bool,
     namespace: Option<String>,
     earlier: Earlier,
+    /// The tool that is named, or else kubectl once there are earlier forms.
     apply: Option<Apply>,
+    sending: Sending,
     keeps_objects: bool,
     notes_webhooks: bool,
 }
@@ -89,6 +99,7 @@ impl<'a> Project<'a> {
             namespace,
             earlier,
             apply,
+            sending: Sending::default(),
             keeps_objects,
             notes_webhooks: false,
         }
@@ -133,11 +144,13 @@ impl<'a> Project<'a> {
     /// Without this, the objects may as well be sent by Helm or `kubectl create`, so what only
     /// `kubectl apply` refuses is advice.
     #[must_use]
-    pub fn sent_by(self, apply: Apply) -> Self {
+    pub fn sent_by(mut self, apply: Apply) -> Self {
+        self.sending.named = Some(apply);
         Self { apply: Some(apply), ..self }
     }
 
-    /// Judges each object that `earlier` has too as a change of that one, by `kubectl apply`.
+    /// Judges each object that `earlier` has too as a change of that one. Unless a tool is named,
+    /// that is `kubectl apply`.
     ///
     /// # Errors
     /// If a document does not parse, since what it held would pass as new.
@@ -151,7 +164,8 @@ impl<'a> Project<'a> {
         Ok(self.changing(forms))
     }
 
-    pub(crate) fn changing(self, mut earlier: Earlier) -> Self {
+    pub(crate) fn changing(mut self, mut earlier: Earlier) -> Self {
+        self.sending.has_earlier_forms = true;
         earlier.is_namespace_assumed = self.namespace.is_none();
         Self { earlier, apply: self.apply.or(Some(Apply::Client)), ..self }
     }
@@ -174,20 +188,34 @@ impl<'a> Project<'a> {
     }
 
     fn judge(&self, source: Source, object: Object, verdict: &mut Verdict) -> Report {
-        let others = View::new(self, source.short_path(), verdict.line, &object);
+        let (earlier, doubt) = match self.earlier.pair(source.path, &object) {
+            Pairing::New => (None, None),
+            Pairing::With(earlier) => (Some(earlier), None),
+            Pairing::Unknown(why) => (None, Some(Finding::new(Code::UNCHECKED_RULE, why))),
+        };
+        let plan = Plan::of(&object, earlier.as_ref(), self.sender(source));
+        let mut others = View::new(self, source.short_path(), verdict.line, &object);
+        match plan.action {
+            Action::Skip => {
+                verdict.status = Status::Skipped(NonManifest::NotApplied);
+                return Report::accepted();
+            }
+            Action::Recreate | Action::Leave => others = others.judging_as_new(),
+            Action::Create => {}
+            Action::Update | Action::UpdateOrRecreate => verdict.is_update = true,
+        }
+        let mut settings = self.settings_for(&object);
+        if plan.lets_unknown_fields_pass(&object) {
+            settings = self.lenient(settings);
+        }
         let releases = source.rendering.and_then(|it| it.releases);
-        let context = Context::new(self.settings_for(&object)).among(&others).only_on(releases);
-        let earlier = self.earlier.find(source.path, &object);
+        let context = Context::new(settings).among(&others).only_on(releases);
         let sent = self.keeps_objects.then(|| Box::new(object.clone()));
-        verdict.is_update = earlier.is_some();
-        let before = earlier.as_ref().map(apply::Before::Written);
         self.namespace.as_deref().inspect(|namespace| default_namespace(&object, namespace));
-        let mut review = apply::apply(
-            context,
-            object,
-            before,
-            source.rendering.and_then(|it| it.apply).or(self.apply),
-        );
+        let (mut review, change) = apply::deploy(context, object, earlier.as_ref(), plan);
+        verdict.change = self.sending.has_earlier_forms.then_some(change);
+        review.report.checked &= doubt.is_none() || !review.report.allowed;
+        review.report.advice.extend(doubt);
         if let Some(namespace) = others.comes_later.take() {
             for error in
                 review.report.errors.iter_mut().filter(|it| it.code == Code::NAMESPACE_MISSING)

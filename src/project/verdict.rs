@@ -34,6 +34,8 @@ pub struct Verdict {
     pub approximate: bool,
     /// Whether it was judged as a change of an earlier form.
     pub is_update: bool,
+    /// What becomes of it, if the project has earlier forms.
+    pub change: Option<super::Change>,
     /// The webhook configurations that match it, if the project notes them. They are not run.
     pub webhooks: Vec<Related>,
     /// An accepted object as it was written, if the project keeps objects.
@@ -158,6 +160,7 @@ impl Verdict {
             omitted,
             approximate,
             is_update,
+            change: None,
             webhooks,
             sent,
             stored,

@@ -10,6 +10,8 @@ mod custom;
 pub(crate) mod decode;
 mod expression;
 mod from_cluster;
+#[cfg(any(feature = "crds", feature = "yaml"))]
+pub(crate) mod layout;
 pub(crate) mod near_miss;
 pub(crate) mod objects;
 mod other_object;

@@ -1,5 +1,9 @@
 //! `--old`, `--since` and `--apply`. The statuses in the table are kubectl's, on 1.34.
 
+mod recorded;
+mod since;
+mod tools;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -14,6 +18,11 @@ fn env(entries: &str) -> String {
 
 fn locked(data: &str) -> String {
     object("v1", "Secret", &format!("immutable: true\n{data}"))
+}
+
+fn claim(spec: &str) -> String {
+    let size = "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}";
+    object("v1", "PersistentVolumeClaim", &format!("spec: {{{size}, {spec}}}"))
 }
 
 #[test]

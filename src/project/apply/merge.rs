@@ -1,31 +1,34 @@
-//! The three-way merge: the manifest, plus what is stored and was never in a manifest.
+//! The three-way merge of kubectl and Helm 3: the manifest, plus what is stored and was never in a manifest.
 //!
 //! It edits the manifest in place, so that findings still point into the file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::repeats::identity;
-use super::shape::Shape;
-use super::stored::Stored;
 use super::{Apply, nulls, patch};
 use crate::diagnostic::Check;
 use crate::model::Object;
 use crate::model::document::{Cursor, Raw};
 use crate::model::generated::merges::Hint;
+use crate::server::layout::Layout;
 
 /// Returns the paths of the values that were kept from the stored object.
-pub(super) fn merge(new: &Object, stored: &Stored, mode: Apply, check: &mut Check) -> Vec<String> {
-    if mode == Apply::Client {
-        nulls::empty_null_annotations(new);
-    }
-    let shape = Shape::of(new, check.cluster.release);
-    let mut merge = Merge { mode, kept: Vec::new(), check };
-    merge.map(new.0.root(), stored.live.0.root(), Some(stored.applied.0.root()), shape);
+pub(super) fn merge(
+    (new, live, applied): (&Object, &Object, Option<&Object>),
+    layout: Layout,
+    tool: Apply,
+    check: &mut Check,
+) -> Vec<String> {
+    nulls::empty_null_annotations(new);
+    // A custom resource gets a JSON merge patch, which knows no list by its keys.
+    let is_strategic = layout.is_built_in();
+    let mut merge = Merge { tool, is_strategic, kept: Vec::new(), check };
+    merge.map(new.0.root(), live.0.root(), applied.map(|it| it.0.root()), layout, false);
     merge.kept
 }
 
 struct Merge<'m, 'c> {
-    mode: Apply,
+    tool: Apply,
+    is_strategic: bool,
     kept: Vec<String>,
     check: &'m mut Check<'c>,
 }
@@ -44,31 +47,34 @@ fn by_key(map: Option<Cursor<'_>>) -> BTreeMap<&str, Cursor<'_>> {
 }
 
 impl Merge<'_, '_> {
-    fn value(&mut self, new: Cursor, live: Cursor, old: Option<Cursor>, shape: Shape) {
-        let replaces = match self.mode {
-            Apply::Client => Hint::PatchReplaces,
-            _ => Hint::ApplyReplaces,
-        };
+    fn value(&mut self, new: Cursor, live: Cursor, old: Option<Cursor>, layout: Layout) {
+        let has = |wanted| layout.hints().any(|hint| hint == wanted);
+        let retains_keys = has(Hint::PatchRetainsKeys);
         match (new.raw(), live.raw()) {
-            _ if shape.has(replaces) => {}
-            (Raw::Map, Raw::Map) => self.map(new, live, old, shape),
-            (Raw::List, Raw::List) => self.list(new, live, old, shape),
-            // To the server, null says nothing about a map's entries.
-            (Raw::Null, Raw::Map) if self.mode == Apply::Server => self.map(new, live, old, shape),
+            _ if has(Hint::PatchReplaces) => {}
+            (Raw::Map, Raw::Map) => self.map(new, live, old, layout, retains_keys),
+            (Raw::List, Raw::List) if self.is_strategic => {
+                self.list(new, live, old, layout, retains_keys)
+            }
             _ => {}
         }
     }
 
-    fn map(&mut self, new: Cursor, live: Cursor, old: Option<Cursor>, shape: Shape) {
+    fn map(
+        &mut self,
+        new: Cursor,
+        live: Cursor,
+        old: Option<Cursor>,
+        layout: Layout,
+        retains_keys: bool,
+    ) {
         let (written, applied) = (by_key(Some(new)), by_key(old));
-        let keeps_nothing = self.mode == Apply::Client
-            && shape.has(Hint::PatchRetainsKeys)
-            && new.children().any(Cursor::is_present);
+        let keeps_nothing = retains_keys && new.children().any(Cursor::is_present);
         for stored in live.children() {
             let key = stored.entry_key();
-            let Some(shape) = shape.entry(key) else { continue };
+            let Some(layout) = layout.field(key).or_else(|| layout.rest()) else { continue };
             match (written.get(key), applied.get(key).copied()) {
-                (Some(&own), old) => self.value(own, stored, old, shape),
+                (Some(&own), old) => self.value(own, stored, old, layout),
                 (None, None) if !keeps_nothing => {
                     let kept = new.new_entry(key);
                     kept.copy_from(stored);
@@ -79,31 +85,33 @@ impl Merge<'_, '_> {
         }
     }
 
-    fn list(&mut self, new: Cursor, live: Cursor, old: Option<Cursor>, shape: Shape) {
-        let keys = shape.hints().find_map(|hint| match (self.mode, hint) {
-            (Apply::Client, Hint::PatchKey(key)) => Some(vec![key]),
-            (Apply::Server, Hint::ApplyKeys(keys)) => Some(keys.to_vec()),
-            _ => None,
-        });
-        let Some(keys) = keys else { return };
+    fn list(
+        &mut self,
+        new: Cursor,
+        live: Cursor,
+        old: Option<Cursor>,
+        layout: Layout,
+        retains_keys: bool,
+    ) {
+        let key = layout
+            .hints()
+            .find_map(|it| if let Hint::PatchKey(key) = it { Some(key) } else { None });
+        let (Some(key), Some(item_layout)) = (key, layout.rest()) else { return };
         let mut groups: BTreeMap<String, Group> = BTreeMap::new();
         for item in new.children() {
-            groups.entry(identity(item, &keys)).or_default().new.push(item);
+            groups.entry(patch::identity(item, key)).or_default().new.push(item);
         }
         for item in live.children() {
-            groups.entry(identity(item, &keys)).or_default().live.push(item);
+            groups.entry(patch::identity(item, key)).or_default().live.push(item);
         }
         for item in old.into_iter().flat_map(Cursor::children) {
-            groups.entry(identity(item, &keys)).or_default().old.push(item);
+            groups.entry(patch::identity(item, key)).or_default().old.push(item);
         }
-        let lost = match (self.mode, keys.as_slice()) {
-            (Apply::Client, [key]) => patch::review(new, key, &groups, self.check),
-            _ => BTreeSet::new(),
-        };
+        let lost = patch::review(new, key, &groups, self.tool, self.check);
         for group in groups.values() {
             for (index, (&own, &stored)) in group.new.iter().zip(&group.live).enumerate() {
                 if (own.raw(), stored.raw()) == (Raw::Map, Raw::Map) {
-                    self.map(own, stored, group.old.get(index).copied(), shape.item());
+                    self.map(own, stored, group.old.get(index).copied(), item_layout, retains_keys);
                 }
             }
             if group.new.is_empty() && group.old.is_empty() {

@@ -2,21 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Apply;
 use super::merge::Group;
-use super::repeats::identity;
 use crate::diagnostic::{Check, Code};
 use crate::model::document::{Cursor, Raw};
 use crate::model::wording::quoted;
 
-const WAY_OUT: &str = "use kubectl replace, or kubectl apply --server-side if another key differs";
+/// The value by which the patch knows an item.
+pub(super) fn identity(item: Cursor, key: &str) -> String {
+    serde_json::to_string(&item.child(key)).unwrap_or_default()
+}
 
 /// Returns the indexes of the items of `list` that the patch would lose.
 pub(super) fn review(
     list: Cursor,
     key: &str,
     groups: &BTreeMap<String, Group>,
+    tool: Apply,
     check: &mut Check,
 ) -> BTreeSet<Option<usize>> {
+    let (replace, server_side) = match tool {
+        Apply::Helm3 | Apply::Helm4 => ("helm upgrade --force", "Helm 4's --server-side=true"),
+        Apply::Argo => ("Replace=true", "ServerSideApply=true"),
+        _ => ("kubectl replace", "kubectl apply --server-side"),
+    };
+    let tool = tool.title();
     let mut lost = BTreeSet::new();
     if groups.values().all(|group| group.live.is_empty()) {
         return lost;
@@ -25,13 +35,13 @@ pub(super) fn review(
     let lacks_key = |item: &Cursor| item.child(key).is_none_or(|key| key.raw() == Raw::Text(""));
     if groups.values().flat_map(|group| group.new.iter().chain(&group.live)).any(lacks_key) {
         let message = format_args!(
-            "kubectl apply cannot change an object in which an item of this list has, or had, no \
-             {key}; use kubectl replace"
+            "{tool} cannot change an object in which an item of this list has, or had, no \
+             {key}; use {replace}"
         );
         check.invalid(Code::APPLY_REFUSED, list, message);
     } else if !is_in_order(list, key, groups) {
         let message = format_args!(
-            "kubectl apply cannot order its patch, since items with the same {key} stand apart; \
+            "{tool} cannot order its patch, since items with the same {key} stand apart; \
              remove one of them"
         );
         check.invalid(Code::APPLY_REFUSED, list, message);
@@ -41,8 +51,8 @@ pub(super) fn review(
         if let Some(&last) = group.new.last().filter(|_| removes_all || changed(group) > 0) {
             let effect = if removes_all { "removes all of them" } else { "mixes them up" };
             let message = format_args!(
-                "kubectl apply tells items apart by {} alone, and several have had this one, so \
-                 it {effect}; {WAY_OUT}",
+                "{tool} tells items apart by {} alone, and several have had this one, so \
+                 it {effect}; use {replace}, or {server_side} if another key differs",
                 quoted(key)
             );
             check.advise(Code::APPLY_AMBIGUOUS_LIST, last, message);
@@ -65,7 +75,7 @@ fn is_in_order(list: Cursor, key: &str, groups: &BTreeMap<String, Group>) -> boo
     if groups.values().all(|group| group.new.len() < 2) {
         return true;
     }
-    let order: Vec<String> = list.children().map(|item| identity(item, &[key])).collect();
+    let order: Vec<String> = list.children().map(|item| identity(item, key)).collect();
     let (mut seen, mut rest) = (BTreeSet::new(), order.iter());
     let firsts = order.iter().filter(|&name| seen.insert(name));
     let mut patch =

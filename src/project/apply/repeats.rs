@@ -2,45 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use super::shape::Shape;
 use crate::diagnostic::{Check, Code};
 use crate::model::document::{Cursor, Raw};
-use crate::model::generated::merges::Hint;
 use crate::model::wording::listed;
+use crate::server::layout::Layout;
 
-/// What identifies an item: the values of `keys`, or without keys the item itself.
-pub(super) fn identity(item: Cursor, keys: &[&str]) -> String {
-    let json = |node: Cursor| serde_json::to_string(&node).unwrap_or_default();
-    let part = |&key: &&str| match item.child(key).filter(|value| value.is_present()) {
-        Some(value) => json(value),
-        // The only key that has a default.
-        None if key == "protocol" => "\"TCP\"".into(),
-        None => "null".into(),
+/// What identifies an item of `list`, as `managedFields` writes it: the values of `keys`, or
+/// without keys the item itself.
+pub(super) fn identity(item: Cursor, keys: &[&str], list: Layout) -> String {
+    if keys.is_empty() {
+        return format!("v:{}", serde_json::to_value(item).unwrap_or_default());
+    }
+    let value = |key| match item.child(key).filter(|value| value.is_present()) {
+        Some(value) => serde_json::to_value(value).ok(),
+        None => list.rest()?.default_of(key),
     };
-    if keys.is_empty() { json(item) } else { keys.iter().map(part).collect::<Vec<_>>().join(",") }
+    let values: BTreeMap<_, _> = keys.iter().filter_map(|&key| Some((key, value(key)?))).collect();
+    format!("k:{}", serde_json::to_string(&values).unwrap_or_default())
 }
 
 /// Server-side apply refuses them anywhere below `node`.
-pub(super) fn refuse(node: Cursor, shape: Shape, check: &mut Check) {
-    if node.raw() == Raw::List {
-        let keys = shape.hints().find_map(|hint| match hint {
-            Hint::ApplyKeys(keys) => Some(keys),
-            Hint::ApplySet => Some(&[]),
-            _ => None,
-        });
-        keys.inspect(|keys| refuse_in(node, keys, check));
-        node.children().for_each(|item| refuse(item, shape.item(), check));
-    } else {
-        for entry in node.children() {
-            shape.entry(entry.entry_key()).inspect(|&shape| refuse(entry, shape, check));
-        }
+pub(super) fn refuse(node: Cursor, layout: Layout, check: &mut Check) {
+    if let Some(keys) = (node.raw() == Raw::List).then(|| layout.keys()).flatten() {
+        refuse_in(node, &keys, layout, check);
+    }
+    for child in node.children().filter(|child| matches!(child.raw(), Raw::List | Raw::Map)) {
+        let own = layout.field(child.entry_key()).or_else(|| layout.rest());
+        own.inspect(|&own| refuse(child, own, check));
     }
 }
 
-fn refuse_in(list: Cursor, keys: &[&str], check: &mut Check) {
+fn refuse_in(list: Cursor, keys: &[&str], layout: Layout, check: &mut Check) {
     let mut seen = BTreeMap::new();
     for item in list.children() {
-        let first = *seen.entry(identity(item, keys)).or_insert(item);
+        let first = *seen.entry(identity(item, keys, layout)).or_insert(item);
         if item.raw() == Raw::Null {
             check.invalid(
                 Code::APPLY_REFUSED,

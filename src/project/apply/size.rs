@@ -1,6 +1,7 @@
 //! Objects that are too large to send, or to keep in the last-applied annotation.
 
 use super::Apply;
+use super::plan::{Method, Plan};
 use super::stored::LAST_APPLIED;
 use crate::diagnostic::{Check, Code};
 use crate::model::Object;
@@ -14,7 +15,7 @@ const LONGEST_ESCAPE: usize = 6;
 const LONGEST_FRAME: usize = 30;
 
 /// Reports either limit.
-pub(super) fn fits_a_request(object: &Object, mode: Option<Apply>, check: &mut Check) -> bool {
+pub(super) fn fits_a_request(object: &Object, plan: Plan, check: &mut Check) -> bool {
     let longest = |node: Cursor| LONGEST_FRAME + LONGEST_ESCAPE * node.text_size();
     if object.0.ever_held().map(longest).sum::<usize>() < LARGEST_ANNOTATIONS / 2 {
         return true;
@@ -27,13 +28,15 @@ pub(super) fn fits_a_request(object: &Object, mode: Option<Apply>, check: &mut C
             LARGEST_REQUEST >> 20
         );
         check.too_long(root, message);
-    } else if let Some(metadata) = root.child("metadata").filter(|_| mode != Some(Apply::Server)) {
-        last_applied(metadata, size, mode, check);
+    } else if let Some(metadata) = root.child("metadata")
+        && matches!(plan.method, Method::Unknown | Method::ClientApply)
+    {
+        last_applied(metadata, size, plan, check);
     }
     size <= LARGEST_REQUEST
 }
 
-fn last_applied(metadata: Cursor, size: usize, mode: Option<Apply>, check: &mut Check) {
+fn last_applied(metadata: Cursor, size: usize, plan: Plan, check: &mut Check) {
     let annotations = metadata.child("annotations");
     let earlier = annotations.and_then(|map| map.child(LAST_APPLIED));
     let earlier = earlier.map_or(0, |entry| LAST_APPLIED.len() + json_size(entry));
@@ -49,13 +52,18 @@ fn last_applied(metadata: Cursor, size: usize, mode: Option<Apply>, check: &mut 
     if total <= LARGEST_ANNOTATIONS {
         return;
     }
+    let way_out = match plan.tool() {
+        Apply::Argo => "the sync option ServerSideApply=true",
+        _ => "kubectl apply --server-side",
+    };
     let message = format_args!(
-        "kubectl apply copies the whole object into an annotation, which makes {total} bytes where \
-         the limit is {LARGEST_ANNOTATIONS}; use kubectl apply --server-side"
+        "{} copies the whole object into an annotation, which makes {total} bytes where the limit \
+         is {LARGEST_ANNOTATIONS}; use {way_out}",
+        plan.tool().title()
     );
-    let found = match mode {
-        Some(_) => check.too_long(metadata, message).coded(Code::APPLY_TOO_LARGE),
-        None => check.advise(Code::APPLY_TOO_LARGE, metadata, message),
+    let found = match plan.method {
+        Method::Unknown => check.advise(Code::APPLY_TOO_LARGE, metadata, message),
+        _ => check.too_long(metadata, message).coded(Code::APPLY_TOO_LARGE),
     };
     found.reported_under(metadata, "annotations");
 }

@@ -4,14 +4,15 @@ use std::net::IpAddr;
 
 use api::core_v1::{PersistentVolumeClaim, Secret, Service, ServiceSpec};
 
-use super::drop_nulls;
-use super::shape::Shape;
+use super::plan::{Method, Plan};
+use super::{drop_nulls, flux, helm};
 use crate::diagnostic::{Check, Code};
 use crate::model::Object;
-use crate::model::document::{Cursor, Document, Raw, json};
+use crate::model::document::{Cursor, Raw, json};
 use crate::model::formats::bytes;
 use crate::model::generated::views as api;
 use crate::model::view::At;
+use crate::server::layout::{Layout, Layouts};
 use crate::server::{Request, Review, Server, stages};
 
 pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -23,33 +24,63 @@ const SOME_IPV6: &str = "fd00:10:96::a";
 pub(super) struct Stored {
     /// With what the server defaulted, generated and allocated. Not decoded.
     pub live: Object,
-    /// The manifest as it was applied. Empty if an export does not say.
-    pub applied: Object,
+    /// The manifest as it was applied. None if an export does not say.
+    pub applied: Option<Object>,
     /// The server would refuse to create it, so it may never have been stored.
     pub is_doubtful: bool,
 }
 
 impl Stored {
     /// `old` is a manifest, or an export from the cluster, which `new` is to replace.
-    pub fn after(old: &Object, new: &Object, server: Server, check: &mut Check) -> Self {
+    pub fn after(
+        old: &Object,
+        new: &Object,
+        server: Server,
+        plan: Plan,
+        check: &mut Check,
+    ) -> Self {
         let plain = old.clone();
-        drop_nulls(&plain);
         if is_export(old) {
-            let applied =
-                Object::from_json(old.text_at(&["metadata", "annotations", LAST_APPLIED]));
-            let applied = applied.unwrap_or_else(|_| Object(Document::new()));
-            return Self { live: plain, applied, is_doubtful: false };
+            drop_nulls(&plain);
+            let applied = old.text_at(&["metadata", "annotations", LAST_APPLIED]);
+            return Self {
+                live: plain,
+                applied: Object::from_json(applied).ok(),
+                is_doubtful: false,
+            };
+        }
+        let (applied, layouts) = (old.clone(), Layouts::new(server, old));
+        // A manifest that was once made from an export says nothing of today's owners.
+        let metadata = plain.0.root().child("metadata");
+        metadata.and_then(|it| it.child("managedFields")).into_iter().for_each(Cursor::clear);
+        if matches!(plan.method, Method::Unknown | Method::ClientApply) {
+            drop_nulls(&plain);
+        } else if plan.tool().is_helm() && !plan.is_hook {
+            helm::label(&plain);
+        } else if plan.is_normalized(old) {
+            flux::normalize(applied.0.root(), layouts.root());
+            move_string_data(&applied);
         }
         let Review { report, object, .. } = stages::judge(server, Request::create(plain.clone()));
         let created = object.filter(|_| report.allowed);
         let live = created.and_then(|created| {
             fill_in(&created, new, check);
             let live = Object(json::parse(&created.to_json()).ok()?);
-            fits(live.0.root(), Shape::of(old, check.cluster.release)).then_some(live)
+            fits(live.0.root(), layouts.root()).then_some(live)
         });
         // What a release no longer serves or takes may still be stored from an earlier one.
-        Self { live: live.unwrap_or(plain), applied: old.clone(), is_doubtful: !report.allowed }
+        Self { live: live.unwrap_or(plain), applied: Some(applied), is_doubtful: !report.allowed }
     }
+}
+
+/// Flux sends the keys of `stringData` in `data`, and so owns them there.
+fn move_string_data(applied: &Object) {
+    let root = applied.0.root();
+    let Some(plain) = root.child("stringData").filter(|_| applied.kind() == "Secret") else {
+        return;
+    };
+    let data = root.entry_of("data");
+    plain.children().for_each(|entry| data.new_entry(entry.entry_key()).set_raw(Raw::Text("")));
 }
 
 /// Whether it comes from a cluster, and not from its author.
@@ -58,11 +89,14 @@ pub(crate) fn is_export(object: &Object) -> bool {
 }
 
 /// False if the server converted the object, which then has fields of another version.
-fn fits(node: Cursor, shape: Shape) -> bool {
-    node.children().all(|child| match child.list_index() {
-        Some(_) => fits(child, shape.item()),
-        None => shape.entry(child.entry_key()).is_some_and(|shape| fits(child, shape)),
-    })
+fn fits(node: Cursor, layout: Layout) -> bool {
+    !layout.is_built_in()
+        || node.children().all(|child| {
+            layout
+                .field(child.entry_key())
+                .or_else(|| layout.rest())
+                .is_some_and(|it| fits(child, it))
+        })
 }
 
 /// What the cluster chooses after validation.

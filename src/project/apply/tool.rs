@@ -30,4 +30,43 @@ pub(crate) struct ToolOptions {
     pub is_server_side: bool,
     /// `--force-conflicts`, which the controllers of Flux and Argo CD always give.
     pub forces_conflicts: bool,
+    /// Helm's `--take-ownership`, which a HelmRelease gives by default.
+    pub takes_ownership: bool,
+}
+
+/// Who sends an object, as far as that was said.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sender<'a> {
+    pub tool: Option<Apply>,
+    /// Whether a tool that is not named is taken for `kubectl apply`, or may be any.
+    pub assumes_kubectl: bool,
+    pub options: ToolOptions,
+    /// In place of the tool's own name.
+    pub field_manager: Option<&'a str>,
+}
+
+impl Apply {
+    pub(crate) fn is_helm(self) -> bool {
+        matches!(self, Self::Helm3 | Self::Helm4)
+    }
+
+    /// As a message calls it.
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Client | Self::Server => "kubectl apply",
+            Self::Helm3 | Self::Helm4 => "Helm",
+            Self::Flux => "Flux",
+            Self::Argo => "Argo CD",
+        }
+    }
+
+    /// The names that it has in `managedFields`.
+    pub(super) fn field_managers(self) -> &'static [&'static str] {
+        match self {
+            Self::Client | Self::Server => &["kubectl"],
+            Self::Helm3 | Self::Helm4 => &["helm", "helm-controller"],
+            Self::Flux => &["kustomize-controller"],
+            Self::Argo => &["argocd-controller"],
+        }
+    }
 }

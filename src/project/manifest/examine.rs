@@ -131,6 +131,9 @@ impl Examiner<'_> {
                     }
                     None => judge(object, &mut verdict),
                 };
+                if matches!(verdict.status, Status::Skipped(_)) {
+                    return verdict;
+                }
                 if !entry.is_item {
                     pasted::explain_identity(&mut report.errors, self.source.text);
                 }

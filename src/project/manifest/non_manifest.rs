@@ -23,6 +23,8 @@ pub enum NonManifest {
     KustomizeInput,
     /// It is a link to a folder.
     LinkToFolder,
+    /// An annotation tells Flux or Argo CD not to send it.
+    NotApplied,
 }
 
 /// Groups whose objects configure a tool, with their subgroups.
@@ -153,6 +155,7 @@ impl fmt::Display for NonManifest {
             Self::Encrypted => "it is encrypted with SOPS; check what it decrypts to",
             Self::ToolConfiguration => "it configures a tool",
             Self::KustomizeInput => "it is an input of kustomize; check what that builds",
+            Self::NotApplied => "an annotation tells the tool that deploys it to leave it out",
             Self::LinkToFolder => "it is a link to a folder; name it to have it checked",
         })
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::Code;
 use crate::model::cluster::ObjectSource;
 use crate::model::document::Document;
 use crate::model::{Key, Object};
-use crate::project::apply::{self, Before, LAST_APPLIED};
+use crate::project::apply::{self, LAST_APPLIED};
 use crate::rehearse::node_ranges::HAS_CLUSTER_CIDRS;
 use crate::rehearse::stored::Origin;
 use crate::rehearse::{Step, Stored};
@@ -108,9 +108,8 @@ impl Server {
         self.settings.cluster.service_ranges = service_ranges;
         let (text, earlier) = (manifest.to_json(), self.earlier(&key));
         let origin = if earlier.is_some() { Origin::Updated } else { Origin::Created };
-        let before = earlier.as_ref().map(|(live, applied)| Before::Stored { live, applied });
         let Review { report, object, .. } =
-            apply::apply(Context::new(&self.settings).among(others), manifest, before, None);
+            apply::apply(Context::new(&self.settings).among(others), manifest, earlier.as_ref());
         let is_checked = report.checked;
         for (severity, findings) in report.into_findings() {
             findings.into_iter().for_each(|finding| step.add(severity, finding));

@@ -49,9 +49,21 @@ pub(in crate::hosts::cli) fn from_git_where(
         earlier.add_from(Source { skips_others: true, ..source }, false);
         Ok(())
     })?;
+    let mut patches = HashSet::new();
+    input::each_source(&files.checked, &mut |source| {
+        let path = source.short_path();
+        if path.file_stem().is_some_and(|stem| stem == "kustomization") {
+            let folder = here.join(path.parent().unwrap_or(path));
+            let inputs = input::kustomize_inputs(&folder, source.text.as_bytes()).into_iter();
+            patches.extend(inputs);
+        }
+        Ok(())
+    })?;
     input::each_source(&files.checked, &mut |source| {
         // What did not parse then was never applied, and mending it must pass.
-        if let Some(problem) = earlier.add(Source { skips_others: true, ..source }).problem {
+        let is_whole = !patches.contains(&here.join(source.short_path()));
+        let reading = earlier.add_from(Source { skips_others: true, ..source }, is_whole);
+        if let Some(problem) = reading.problem {
             let name = input::shown(source.path);
             tell(format_args!("left out what does not parse in {name}: {problem}"));
         }

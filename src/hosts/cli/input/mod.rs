@@ -17,6 +17,7 @@ pub(super) use ahead::read_ahead;
 pub(super) use bounded::{read_named, read_regular};
 use folders::Find;
 pub(super) use folders::has_manifest_extension;
+pub(super) use neighbours::kustomize_inputs;
 pub(super) use parallel::check_all;
 pub(super) use pieces::Pieces;
 pub(super) use project::{project, state, with_index};
@@ -117,6 +118,11 @@ pub(super) fn shown(path: &Path) -> Cow<'_, str> {
 }
 
 impl InputFlags {
+    /// Whether `--exclude` leaves a path out.
+    pub fn exclusion(&self) -> io::Result<impl Fn(&Path) -> bool> {
+        folders::Walker::new(&self.exclude, false).map(|it| move |path: &Path| it.excludes(path))
+    }
+
     /// In the order of the arguments, and by name within a folder.
     pub fn gather(&self) -> io::Result<Vec<Input>> {
         let walker = folders::Walker::new(&self.exclude, !self.no_ignore)?;

@@ -54,6 +54,9 @@ pub(super) struct Denied {
     /// Fails on an object that could not be checked in full
     #[arg(long)]
     deny_unchecked: bool,
+    /// Fails if the input holds no object at all, as after a command that failed in a pipe
+    #[arg(long)]
+    deny_empty: bool,
 }
 
 impl Denied {

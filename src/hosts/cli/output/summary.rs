@@ -100,7 +100,9 @@ impl Summary {
         match self.failed {
             _ if !self.complete => Outcome::CouldNotRun,
             // A command that failed leaves an empty pipe.
-            0 if self.objects() > 0 || !self.denied.deny_unchecked => Outcome::Accepted,
+            0 if self.objects() > 0 || !(self.denied.deny_unchecked || self.denied.deny_empty) => {
+                Outcome::Accepted
+            }
             _ => Outcome::Refused,
         }
     }

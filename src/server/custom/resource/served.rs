@@ -71,7 +71,7 @@ impl Definition {
         self.versions.iter().filter(|version| version.served).map(|version| version.name.as_str())
     }
 
-    #[cfg(feature = "crds")]
+    #[cfg(any(feature = "crds", feature = "yaml"))]
     pub fn schema(&self, version: &str) -> Option<&Schema> {
         self.versions.iter().find(|own| own.name == version)?.schema.as_ref()
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::layout::Layout;
 use super::{Fault, named};
+use crate::server::layout::Layout;
 use crate::server::rules::prelude::*;
 
 /// Before, no configuration applies to an object that has, say, one env var twice.

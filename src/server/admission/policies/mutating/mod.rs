@@ -2,7 +2,6 @@
 
 mod apply;
 mod json_patch;
-mod layout;
 mod write_back;
 
 use serde_json::Value;
@@ -15,8 +14,8 @@ use super::scene::Scene;
 use super::subject::Subject;
 use crate::cel::language::policy::{Evaluator, Expression, Failure, Gives, Work};
 use crate::server::admission::Attempt;
+use crate::server::layout::Layout;
 use crate::server::rules::prelude::*;
-use layout::Layout;
 
 /// The effort of taking one byte of the object through a mutation.
 const REWRITING: usize = 2;
@@ -169,7 +168,12 @@ impl Round<'_> {
             _ => apply::apply(
                 before,
                 patch,
-                Layout::of(served, api_version, check.cluster.release),
+                Layout::of(
+                    served.built_in,
+                    served.definition(),
+                    api_version,
+                    check.cluster.release,
+                ),
                 &mutation.source,
                 check,
             )?,

@@ -3,20 +3,25 @@
 use api::meta_v1::ObjectMeta;
 use serde_json::Value;
 
-use crate::cel::schema::{ListType, Others, Schema, Shape};
+#[cfg(feature = "crds")]
+use crate::cel::schema::Shape;
+use crate::cel::schema::{ListType, Others, Schema};
 use crate::model::cluster::Release;
 use crate::model::generated::merges::{HINTS, Hint};
-use crate::model::schema::{FieldId, Holder, Item};
+use crate::model::schema::{FieldId, Holder, Item, Resource};
 use crate::model::view::Struct;
-use crate::server::admission::policies::matching::version_of;
-use crate::server::admission::policies::served::Served;
+#[cfg(feature = "yaml")]
+use crate::model::{Object, document::Raw};
+use crate::server::custom::Definition;
 use crate::server::rules::prelude::*;
+#[cfg(feature = "yaml")]
+use crate::server::{Server, custom::Definitions};
 
 /// The atomic structs that stand in lists with keys. The hints tell only of fields.
 const ATOMIC_ITEMS: [&str; 3] = ["LocalObjectReference", "ObjectReference", "OwnerReference"];
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout<'s> {
+pub(crate) struct Layout<'s> {
     source: Source<'s>,
     release: Release,
 }
@@ -30,16 +35,75 @@ enum Source<'s> {
 
 const FREE: Source = Source::Table(Holder::Plain, Item::Any, None);
 
+/// Holds the definition of one object's kind, from which its layout borrows.
+#[cfg(feature = "yaml")]
+pub(crate) struct Layouts {
+    definitions: Definitions,
+    api_version: String,
+    kind: String,
+    release: Release,
+}
+
+#[cfg(feature = "yaml")]
+impl Layouts {
+    pub fn new(server: Server, object: &Object) -> Self {
+        let held = || Definitions::held_by(server.objects?, object, server.cluster);
+        let held = server.definitions.find(object).is_none().then(held).flatten();
+        Self {
+            definitions: held.as_deref().unwrap_or(server.definitions).clone(),
+            api_version: object.api_version().into(),
+            kind: object.kind().into(),
+            release: server.cluster.release,
+        }
+    }
+
+    pub fn root(&self) -> Layout<'_> {
+        let Self { definitions, api_version, kind, release } = self;
+        let definition = definitions.find_kind(api_version, kind);
+        Layout::of(Resource::find(api_version, kind), definition, api_version, *release)
+    }
+}
+
+#[cfg(feature = "yaml")]
+impl Layout<'_> {
+    pub fn release(self) -> Release {
+        self.release
+    }
+
+    /// Whether the schema table describes it.
+    pub fn is_built_in(self) -> bool {
+        matches!(self.source, Source::Table(_, item, _) if item != Item::Any)
+    }
+
+    /// For a field: whether Go takes this value for none.
+    pub fn omits(self, value: Raw) -> bool {
+        match (self.source, value) {
+            (_, Raw::Null) => true,
+            (Source::Table(Holder::Plain, item, _), value) => matches!(
+                (item, value),
+                (Item::Bool, Raw::Bool(false))
+                    | (Item::Int32 | Item::Int64, Raw::Int(0))
+                    | (Item::Str, Raw::Text(""))
+            ),
+            _ => false,
+        }
+    }
+}
+
 impl<'s> Layout<'s> {
-    pub fn of(served: &'s Served, api_version: &str, release: Release) -> Self {
-        let built_in =
-            served.built_in.map(|it| Source::Table(Holder::Plain, Item::Struct(it.root), None));
-        let custom =
-            || served.definition()?.schema(version_of(api_version)).map(Source::Definition);
+    pub fn of(
+        built_in: Option<&Resource>,
+        definition: Option<&'s Definition>,
+        api_version: &str,
+        release: Release,
+    ) -> Self {
+        let built_in = built_in.map(|it| Source::Table(Holder::Plain, Item::Struct(it.root), None));
+        let custom = || definition?.schema(api_version.rsplit('/').next()?).map(Source::Definition);
         Self { source: built_in.or_else(custom).unwrap_or(FREE), release }
     }
 
     /// Whether the value is of the right sort. Null always is.
+    #[cfg(feature = "crds")]
     pub fn fits(self, value: &Value) -> bool {
         let shape = match self.source {
             Source::Definition(schema) => schema.shape,
@@ -135,7 +199,7 @@ impl<'s> Layout<'s> {
         }
     }
 
-    fn hints(self) -> impl Iterator<Item = Hint> {
+    pub fn hints(self) -> impl Iterator<Item = Hint> {
         let id = if let Source::Table(.., Some(field)) = self.source { field.0 } else { u16::MAX };
         let rows = HINTS
             .iter()
