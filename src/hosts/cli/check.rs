@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::input::{self, Input, InputFlags, check_all, read_ahead};
+use super::input::{self, Input, InputFlags, read_ahead};
 use super::output::{OutputFlags, Summary, stdout};
 use super::render::{Render, RenderFlags, Request};
 use super::schemas::SchemaFlags;
@@ -60,9 +60,11 @@ struct UpgradeFlags {
     /// The same, with the earlier form from this commit
     #[arg(long, value_name = "GIT_REF", conflicts_with = "old")]
     since: Option<String>,
-    /// How the manifests are applied [default: client]
-    #[arg(long, value_name = "SIDE")]
+    /// The tool that deploys the manifests [default: client]
+    #[arg(long, value_name = "TOOL")]
     apply: Option<Apply>,
+    #[command(flatten)]
+    tool: earlier::ToolFlags,
 }
 
 impl Check {
@@ -90,7 +92,7 @@ impl Check {
             io::Result::Ok(())
         };
         let mut is_complete = true;
-        check_all(&project, &inputs, &mut |input, verdicts| {
+        let changes = earlier::check_all(&project, (&self.input, &inputs), &mut |input, verdicts| {
             is_complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
             for verdict in verdicts.into_iter().flatten() {
                 render.take(&inputs, input, verdict).map_or(Ok(()), |it| report(input, it))?;
@@ -100,6 +102,7 @@ impl Check {
         render.placed().into_iter().try_for_each(|(input, verdict)| report(&input, verdict))?;
         summary.complete &= schemas.finish() && is_complete;
         summary.remarks.extend(render.notes());
+        summary.changes = changes;
         printer.finish(&mut out, &summary)?;
         out.flush().map(|()| summary.outcome())
     }
@@ -140,7 +143,8 @@ impl Check {
         } else if !state.is_empty() {
             project = project.with_state(input::state(exports)?);
         }
-        let UpgradeFlags { old, since, apply } = &self.upgrade;
+        let UpgradeFlags { old, since, apply, tool } = &self.upgrade;
+        project = tool.tell(project);
         if let Some(apply) = *apply {
             project = project.sent_by(apply);
         }

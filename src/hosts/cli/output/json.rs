@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Denied, Input, Printer, Summary, inert_json};
-use crate::project::{Diagnostic, Identity, Status, Verdict};
+use crate::project::{Change, Diagnostic, Identity, Status, Verdict};
 
 pub(super) struct Json {
     pub denied: Denied,
@@ -27,6 +27,8 @@ struct Object<'a> {
     status: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<Change>,
     failed: bool,
     findings: &'a [Diagnostic],
     omitted: usize,
@@ -51,6 +53,7 @@ impl Printer for Json {
             } else {
                 None
             },
+            change: verdict.change,
             failed: self.denied.first_failure(verdict).is_some(),
             findings: &verdict.diagnostics,
             omitted: verdict.omitted,

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Denied, printable};
 use crate::diagnostic::{Code, Severity};
 use crate::hosts::cli::Outcome;
+use crate::hosts::cli::earlier::Changes;
 use crate::model::wording::listed;
 use crate::project::{Diagnostic, Status, Verdict};
 use crate::server::Settings;
@@ -34,6 +35,8 @@ pub(in crate::hosts::cli) struct Summary {
     /// False if some file could not be opened or read to its end.
     pub complete: bool,
     approximate: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
     #[serde(skip)]
     unchecked_kinds: BTreeMap<String, usize>,
     /// How to have those checked.
@@ -62,6 +65,7 @@ impl Summary {
             failed: 0,
             complete: true,
             approximate: false,
+            changes: None,
             unchecked_kinds: BTreeMap::new(),
             way_out: crate::hosts::cli::schemas::hint(settings),
             remarks: Vec::new(),
@@ -122,6 +126,7 @@ impl Summary {
                 listed(named.chain((others > 0).then(|| counted(others, "more kind"))), "and");
             notes.push(format!("not checked: {kinds}; {}", self.way_out));
         }
+        notes.extend(self.changes.iter().flat_map(Changes::notes));
         if self.approximate {
             notes.push(APPROXIMATE.into());
         }
@@ -154,6 +159,8 @@ impl fmt::Display for Summary {
             (self.skipped, "non-manifest", " skipped"),
         ];
         let mut extras = extras.into_iter().filter(|(count, ..)| *count > 0);
-        extras.try_for_each(|(count, noun, rest)| write!(out, "; {}{rest}", counted(count, noun)))
+        extras
+            .try_for_each(|(count, noun, rest)| write!(out, "; {}{rest}", counted(count, noun)))?;
+        self.changes.iter().try_for_each(|changes| write!(out, "\n{changes}"))
     }
 }
