@@ -92,13 +92,14 @@ impl Check {
             io::Result::Ok(())
         };
         let mut is_complete = true;
-        let changes = earlier::check_all(&project, (&self.input, &inputs), &mut |input, verdicts| {
-            is_complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
-            for verdict in verdicts.into_iter().flatten() {
-                render.take(&inputs, input, verdict).map_or(Ok(()), |it| report(input, it))?;
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        let changes =
+            earlier::check_all(&project, (&self.input, &inputs), &mut |input, verdicts| {
+                is_complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
+                for verdict in verdicts.into_iter().flatten() {
+                    render.take(&inputs, input, verdict).map_or(Ok(()), |it| report(input, it))?;
+                }
+                Ok(ControlFlow::Continue(()))
+            })?;
         render.placed().into_iter().try_for_each(|(input, verdict)| report(&input, verdict))?;
         summary.complete &= schemas.finish() && is_complete;
         summary.remarks.extend(render.notes());

@@ -118,11 +118,6 @@ pub(super) fn shown(path: &Path) -> Cow<'_, str> {
 }
 
 impl InputFlags {
-    /// Whether `--exclude` leaves a path out.
-    pub fn exclusion(&self) -> io::Result<impl Fn(&Path) -> bool> {
-        folders::Walker::new(&self.exclude, false).map(|it| move |path: &Path| it.excludes(path))
-    }
-
     /// In the order of the arguments, and by name within a folder.
     pub fn gather(&self) -> io::Result<Vec<Input>> {
         let walker = folders::Walker::new(&self.exclude, !self.no_ignore)?;
