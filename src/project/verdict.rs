@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Mutation;
 use super::manifest::{Excerpt, NonManifest};
 use crate::diagnostic::{Finding, Related, Severity};
 use crate::model::Object;
@@ -42,6 +43,8 @@ pub struct Verdict {
     pub sent: Option<Box<Object>>,
     /// The same, as the server would return it.
     pub stored: Option<Box<Object>>,
+    /// What admission plugins did to it and to its earlier form, if the project keeps objects.
+    pub mutations: Vec<Mutation>,
 }
 
 /// The outcome for one object or document.
@@ -164,6 +167,7 @@ impl Verdict {
             webhooks,
             sent,
             stored,
+            mutations: Vec::new(),
         }
     }
 }

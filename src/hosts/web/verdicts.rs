@@ -4,9 +4,19 @@ use js_sys::JSON;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
+use super::without_bom;
 use crate::model::Error;
-use crate::project::{self, Diagnostic, Identity, Project, Source, Status};
+use crate::project::{self, Apply, Diagnostic, Identity, Project, Source, Status};
 use crate::server::Settings;
+
+pub(super) struct Options {
+    pub settings: Settings,
+    pub old: Option<String>,
+    pub apply: Option<Apply>,
+    pub namespace: Option<String>,
+    pub is_complete: bool,
+    pub with_stored: bool,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,6 +25,8 @@ pub(super) struct Verdict {
     #[serde(skip_serializing_if = "Option::is_none")]
     identity: Option<Identity>,
     line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template: Option<String>,
     findings: Vec<Diagnostic>,
     omitted: usize,
     approximate: bool,
@@ -27,20 +39,34 @@ pub(super) struct Verdict {
     sent_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stored_text: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    mutations: Vec<Mutation>,
 }
 
-pub(super) fn of(
-    text: &str,
-    old: Option<&str>,
-    settings: &Settings,
-    with_stored: bool,
-) -> Result<Vec<Verdict>, Error> {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Mutation {
+    plugin: &'static str,
+    before_text: String,
+    after_text: String,
+}
+
+pub(super) fn of(text: &str, options: &Options) -> Result<Vec<Verdict>, Error> {
     let sources @ [source] = [Source::new("the manifest", text)];
-    let mut project = Project::new(settings, &sources);
-    if let Some(old) = old {
-        project = project.after(&[Source::new("the earlier manifest", old)])?;
+    let mut project = Project::new(&options.settings, &sources);
+    if let Some(namespace) = &options.namespace {
+        project = project.in_namespace(namespace);
     }
-    if with_stored {
+    if let Some(apply) = options.apply {
+        project = project.sent_by(apply);
+    }
+    if let Some(old) = &options.old {
+        project = project.after(&[Source::new("the earlier manifest", without_bom(old))])?;
+    }
+    if options.is_complete {
+        project = project.complete();
+    }
+    if options.with_stored {
         project = project.keeping_objects();
     }
     let verdicts = project.check(source).into_iter();
@@ -49,10 +75,16 @@ pub(super) fn of(
 
 fn shaped(verdict: project::Verdict) -> Verdict {
     let [sent, stored] = [verdict.sent, verdict.stored].map(|it| Some(it?.to_json()));
+    let mutations = verdict.mutations.iter().map(|it| Mutation {
+        plugin: it.plugin,
+        before_text: it.before.to_json(),
+        after_text: it.after.to_json(),
+    });
     Verdict {
         status: verdict.status.to_string(),
         identity: verdict.identity,
         line: verdict.line,
+        template: verdict.template,
         findings: verdict.diagnostics,
         omitted: verdict.omitted,
         approximate: verdict.approximate,
@@ -61,6 +93,7 @@ fn shaped(verdict: project::Verdict) -> Verdict {
         stored: to_js(stored.as_deref()),
         sent_text: sent,
         stored_text: stored,
+        mutations: mutations.collect(),
     }
 }
 

@@ -91,10 +91,15 @@ impl Plugin {
 
 impl Attempt<'_> {
     pub(super) fn mutate(&self, check: &mut Check) {
-        self.run(|plugin| plugin.mutate, check);
+        let watcher = self.server.watcher.filter(|_| !self.is_foreseen());
+        let show = |plugin| {
+            watcher.inspect(|watcher| watcher(plugin, self.write.object, self.server.cluster));
+        };
+        show(None);
+        self.run(|plugin| plugin.mutate, &show, check);
         if self.mutations.has_run.get() {
             self.mutations.is_second_round.set(true);
-            self.run(|plugin| plugin.mutate, check);
+            self.run(|plugin| plugin.mutate, &show, check);
         }
     }
 
@@ -105,7 +110,7 @@ impl Attempt<'_> {
     }
 
     pub(super) fn validate(&self, check: &mut Check) {
-        self.run(|plugin| plugin.validate, check);
+        self.run(|plugin| plugin.validate, &|_| {}, check);
         if self.mutations.is_doubtful.get() {
             let doubt = "; an unchecked mutating policy may mend this";
             check.advice.extend(check.errors.drain(..).map(|error| Finding {
@@ -130,10 +135,16 @@ impl Attempt<'_> {
     }
 
     /// The first plugin that refuses ends the request.
-    fn run(&self, step: fn(&Plugin) -> Step, check: &mut Check) {
+    fn run(
+        &self,
+        step: fn(&Plugin) -> Step,
+        then: &dyn Fn(Option<&'static str>),
+        check: &mut Check,
+    ) {
         for plugin in self.plugins() {
             if !check.has_errors() {
                 check.by_plugin(plugin.name, &|check| step(plugin)(self, check));
+                then(Some(plugin.name));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Values that are written as kube-apiserver's own flags take them.
 
+use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
 use ipnet::IpNet;
@@ -46,7 +47,16 @@ pub(super) fn service_ranges(written: &Either<Vec<String>, String>) -> Result<Ve
     };
     let parse = |text: &str| match text.parse::<IpNet>() {
         Ok(range) => Ok(range.trunc()),
-        Err(_) => Err(format!("{} is not a CIDR such as 10.96.0.0/12", quoted(text))),
+        Err(_) => {
+            let address = text.split('/').next().and_then(|it| it.parse::<IpAddr>().ok());
+            let cause = match address {
+                None => "",
+                Some(_) if !text.contains('/') => "; it lacks the prefix length",
+                Some(IpAddr::V4(_)) => "; the prefix length must be from 0 to 32",
+                Some(IpAddr::V6(_)) => "; the prefix length must be from 0 to 128",
+            };
+            Err(format!("{} is not a CIDR such as 10.96.0.0/12{cause}", quoted(text)))
+        }
     };
     let ranges = texts.into_iter().map(parse).collect::<Result<Vec<_>, _>>()?;
     match ranges[..] {
