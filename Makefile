@@ -68,10 +68,9 @@ playground: $(DIST)/npm/core.js playground/node_modules
 serve: playground
 	$(NPM) run serve
 
-$(DIST)/npm/core.js: $(SOURCES) $(wildcard playground/package/*)
+$(DIST)/npm/core.js: $(SOURCES) playground/bindgen/src/main.rs
 	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile $(WEB_PROFILE) --features web
 	$(BINDGEN) $(BUILT)/$(WEB_PROFILE)/kubeverdict.wasm $(DIST)/npm
-	cp playground/package/* LICENSE $(DIST)/npm
 
 playground/node_modules: playground/package-lock.json
 	$(NPM) ci --no-audit --no-fund

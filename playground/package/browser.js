@@ -1,5 +1,7 @@
-import init from "./core.js";
+// For browsers, and for bundlers that copy the file behind `new URL`, such as Vite.
 
-await init();
+import { init } from "./manual.js";
 
-export { gates, releases, validate, validateManifest, validateSettings } from "./core.js";
+await init(new URL("./core_bg.wasm", import.meta.url));
+
+export * from "./functions.js";

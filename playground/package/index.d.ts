@@ -1,33 +1,6 @@
-/** Which server's verdict is wanted. An unknown key, release or gate is an error. */
-export interface Settings {
-  /** Such as "1.34" or "v1.34.2". The default is the newest verified release. */
-  kubernetesVersion?: string;
-  /** A map, or the flag's own "A=true,B=false". */
-  featureGates?: Record<string, boolean> | string;
-  runtimeConfig?: Record<string, boolean> | string;
-  /** Without these, nothing that depends on the cluster's ranges is refused. */
-  serviceClusterIPRanges?: string[] | string;
-  serviceNodePortRange?: string;
-  allowPrivileged?: boolean;
-  fieldValidation?: "Strict" | "Warn" | "Ignore";
-  droppedFields?: "warn" | "reject";
-  objectSource?: "Manifest" | "Cluster";
-  /** The admission plugins that the cluster turns on or off. */
-  admissionPlugins?: Record<string, boolean> | string;
-  /** Pod Security's defaults and exemptions, as in the server's PodSecurityConfiguration. */
-  podSecurity?: {
-    apiVersion?: string;
-    kind?: string;
-    defaults?: Partial<
-      Record<"enforce" | "audit" | "warn", "privileged" | "baseline" | "restricted"> &
-        Record<"enforce-version" | "audit-version" | "warn-version", string>
-    >;
-    exemptions?: { usernames?: string[]; runtimeClasses?: string[]; namespaces?: string[] };
-  };
-  customResourceDefinitions?: object[];
-  /** Named overrides of the keys above. An object must pass on each. */
-  targets?: Record<string, Omit<Settings, "targets">>;
-}
+import type { Settings } from "./settings.js";
+
+export type { Settings };
 
 /** Of an AdmissionRequest, only these parts are read. */
 export interface Request {
@@ -86,6 +59,8 @@ export interface Verdict {
   /** Missing if the document is unreadable. */
   identity?: { apiVersion: string; kind: string; namespace: string; name: string };
   line: number;
+  /** The template that Helm's `# Source:` comment names. */
+  template?: string;
   /** Whether it was judged as a change of an object in `old`. */
   update: boolean;
   findings: PlacedFinding[];
@@ -97,12 +72,29 @@ export interface Verdict {
   /** The same two as JSON text, in which an integer above 2^53 is exact. */
   sentText?: string;
   storedText?: string;
+  /** With the option `stored`: what admission plugins did to it and to its earlier form, in their order. */
+  mutations?: Mutation[];
 }
+
+/** The object as a plugin got it and as it left it, both as JSON text. */
+export interface Mutation {
+  plugin: string;
+  beforeText: string;
+  afterText: string;
+}
+
+export type Apply = "client" | "server" | "helm3" | "helm4" | "flux" | "argo";
 
 export interface ManifestOptions {
   settings?: Settings;
   /** An earlier manifest. An object that it has too is judged as `kubectl apply` would change it. */
   old?: string;
+  /** As `--apply`: what sends the objects. With `old`, the default is "client". */
+  apply?: Apply;
+  /** As `--namespace`: for the objects that name none. */
+  namespace?: string;
+  /** As `--complete`: the text is all that the cluster holds, so what it lacks is missing. */
+  complete?: boolean;
   /** Also return what the server would store. With targets, the first one is the server. */
   stored?: boolean;
 }

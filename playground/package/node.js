@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 
-import { initSync } from "./core.js";
+import { initSync } from "./manual.js";
 
-initSync({ module: readFileSync(new URL("./core_bg.wasm", import.meta.url)) });
+initSync(readFileSync(new URL("./core_bg.wasm", import.meta.url)));
 
-export { gates, releases, validate, validateManifest, validateSettings } from "./core.js";
+export * from "./functions.js";

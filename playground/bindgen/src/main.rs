@@ -10,5 +10,5 @@ fn main() -> Result<()> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.out_name("core").typescript(false);
     bindgen.remove_name_section(true).remove_producers_section(true);
-    bindgen.omit_default_module_path(false).generate(folder)
+    bindgen.omit_default_module_path(true).generate(folder)
 }

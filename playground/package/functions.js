@@ -1,0 +1,1 @@
+export { gates, releases, validate, validateManifest, validateSettings } from "./core.js";
