@@ -1,11 +1,12 @@
-import { execSync } from "node:child_process";
-
 import { defineConfig } from "@playwright/test";
+
+import { chromiumOptions } from "./tools/chromium.js";
 
 const url = "http://127.0.0.1:4188";
 
 export default defineConfig({
   testDir: "tests",
+  snapshotPathTemplate: "{testDir}/{arg}{ext}",
   workers: 1,
   reporter: "list",
   timeout: 120_000,
@@ -13,9 +14,7 @@ export default defineConfig({
   use: {
     baseURL: url,
     permissions: ["clipboard-read", "clipboard-write"],
-    launchOptions: {
-      executablePath: execSync("../scripts/chromium", { encoding: "utf8" }).trim(),
-    },
+    launchOptions: chromiumOptions,
   },
   webServer: { command: "vite preview --port 4188 --strictPort", url },
 });

@@ -1,15 +1,19 @@
-import { fileURLToPath } from "node:url";
-
 import { defineConfig } from "vite";
 
-const dist = process.env.KUBEVERDICT_DIST ?? fileURLToPath(new URL("../dist", import.meta.url));
+import { codesPage } from "./tools/codes-page.js";
+import { dist } from "./tools/dist.js";
 
 export default defineConfig({
   base: "./",
-  resolve: {
-    alias: { kubeverdict: `${dist}/npm/browser.js` },
+  plugins: [codesPage],
+  resolve: { alias: { kubeverdict: `${dist}/npm`, dist } },
+  build: {
+    outDir: `${dist}/playground`,
+    emptyOutDir: true,
+    target: "es2022",
+    reportCompressedSize: false,
+    rolldownOptions: { input: ["index.html", "codes.html"] },
   },
-  build: { outDir: `${dist}/playground`, emptyOutDir: true, target: "es2022" },
   worker: { format: "es" },
   preview: { host: "127.0.0.1" },
 });

@@ -20,6 +20,10 @@ export function breakable(name: string): Node {
   return fragment;
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** Takes more children than a call may have arguments. */
 export function fill(parent: HTMLElement, children: Node[]): void {
   const fragment = document.createDocumentFragment();

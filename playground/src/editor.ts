@@ -1,8 +1,9 @@
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory, undo } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import type { Extension, StateEffect } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { PlacedFinding, Severity } from "kubeverdict";
 
@@ -29,12 +30,19 @@ const keys = keymap.of([
   ...lintKeymap,
 ]);
 
+export type Place = Pick<PlacedFinding, "line" | "column" | "endColumn">;
+
+export function startOf(line: number): Place {
+  return { line, column: 1, endColumn: 1 };
+}
+
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(parent: HTMLElement, label: string, changed: () => void) {
+  constructor(parent: HTMLElement, label: string, doc: string, extension: Extension) {
     this.view = new EditorView({
       parent,
+      doc,
       extensions: [
         lineNumbers(),
         highlightSpecialChars(),
@@ -43,8 +51,9 @@ export class Editor {
         syntaxHighlighting(colours),
         keys,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": label }),
-        EditorView.updateListener.of((update) => update.docChanged && changed()),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        placeholder("Paste YAML or JSON, or drop files here."),
+        extension,
       ],
     });
   }
@@ -53,8 +62,23 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
-  set text(insert: string) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+  /** One step of the history, whatever is typed just before or after. */
+  replace(insert: string, ...effects: StateEffect<unknown>[]): void {
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert },
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      annotations: isolateHistory.of("full"),
+      effects,
+    });
+  }
+
+  undo(): void {
+    undo(this.view);
+  }
+
+  focus(): void {
+    this.view.focus();
   }
 
   underline(findings: PlacedFinding[]): void {
@@ -67,16 +91,16 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  select(finding: PlacedFinding): void {
-    const { from, to } = this.rangeOf(finding);
-    this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+  select(place: Place): void {
+    const { from, to } = this.rangeOf(place);
+    this.view.dispatch({ selection: { anchor: from, head: to }, effects: EditorView.scrollIntoView(from, { yMargin: 80 }) });
     this.view.focus();
   }
 
   /** Columns count code points, and the editor counts UTF-16 units. */
-  private rangeOf({ line, column, endColumn }: PlacedFinding): { from: number; to: number } {
+  private rangeOf({ line, column, endColumn }: Place): { from: number; to: number } {
     const { doc } = this.view.state;
-    const { from, text } = doc.line(Math.min(line, doc.lines));
+    const { from, text } = doc.line(Math.max(1, Math.min(line, doc.lines)));
     const offset = (at: number): number =>
       from + Array.from(text.slice(0, 2 * at)).slice(0, at - 1).join("").length;
     return { from: offset(column), to: offset(endColumn) };

@@ -1,58 +1,81 @@
-// The verdict in one line, and the list of findings below it.
+// The findings of each object, the worst object first.
 
 import type { PlacedFinding, Verdict } from "kubeverdict";
 
-import { breakable, byId, element, fill } from "./dom";
-import { type Judgement, type Outcome, outcomeOf } from "./messages";
+import { breakable, byId, counted, element, fill } from "./dom";
+import { startOf } from "./editor";
+import { lacksPair } from "./headline";
+import { MOST_SHOWN, WORST_FIRST, nameOf, outcomeOf, signOf, titleOf } from "./outcome";
+import type { State } from "./state";
+import type { Judgement } from "./worker";
+import type { Workspace } from "./workspace";
 
-export const OUTCOMES: Record<Outcome, { sign: string; words: string }> = {
-  accepted: { sign: "✓", words: "Accepted" },
-  warned: { sign: "!", words: "Accepted with remarks" },
-  refused: { sign: "✕", words: "Refused" },
-  unreadable: { sign: "✕", words: "Not readable" },
-  unchecked: { sign: "?", words: "Not fully checked" },
-  none: { sign: "·", words: "Nothing to judge" },
-};
+type Editors = Pick<Workspace, "manifest" | "old">;
 
-export function showHeadline(outcome: Outcome, text: string): void {
-  const sign = element("span", { className: "sign", ariaHidden: "true" }, OUTCOMES[outcome].sign);
-  byId("verdict").className = outcome;
-  byId("verdict").replaceChildren(sign, text);
+export function showFindings(state: State, judgement: Judgement, editors: Editors): void {
+  const rank = (verdict: Verdict): number => WORST_FIRST.indexOf(outcomeOf(verdict));
+  const sorted = judgement.verdicts.toSorted((one, other) => rank(one) - rank(other));
+  const parts = sorted.slice(0, MOST_SHOWN).map((verdict) => section(verdict, state, editors));
+  if (sorted.length > 0 && lacksPair(state, judgement)) parts.unshift(unpairedSection(judgement, editors));
+  if (sorted.length > MOST_SHOWN) parts.push(hint(`and ${counted(sorted.length - MOST_SHOWN, "more object")}`));
+  fill(byId("findings"), parts);
 }
 
-export function showFindings(judgement: Judgement, jumpTo: (finding: PlacedFinding) => void): void {
-  const { settings, verdicts, problem } = judgement;
-  const outcome = outcomeOf(verdicts);
-  const release = ` on ${settings.kubernetesVersion ?? ""}`;
-  const caveat = verdicts.some((verdict) => verdict.approximate) ? " (approximate for this release)" : "";
-  const isJudged = outcome !== "none" && outcome !== "unreadable";
-  if (problem === undefined) showHeadline(outcome, OUTCOMES[outcome].words + (isJudged ? release + caveat : ""));
-  else showHeadline("unreadable", problem);
-  fill(byId("findings"), verdicts.map((verdict) => section(verdict, jumpTo)));
+function hint(text: string): HTMLElement {
+  return element("p", { className: "hint" }, text);
 }
 
-function section(verdict: Verdict, jumpTo: (finding: PlacedFinding) => void): HTMLElement {
-  const { identity, findings, omitted } = verdict;
-  const name = identity ? `${identity.kind} ${identity.name}` : `Document at line ${verdict.line}`;
-  const status = `${verdict.update ? "update " : ""}${verdict.status}`;
-  const items = findings.map((finding) => element("li", {}, entry(finding, jumpTo)));
-  if (omitted > 0) items.push(element("li", { className: "hint" }, `and ${omitted} more`));
+function link(text: string, onclick: () => void): HTMLElement {
+  return element("button", { className: "link", onclick }, text);
+}
+
+function unpairedSection({ unpaired }: Judgement, { old }: Editors): HTMLElement {
+  const items = unpaired.slice(0, MOST_SHOWN).map(({ name, line }) => link(`${name}, line ${line}`, () => old.select(startOf(line))));
+  const title = unpaired.length > 0 ? `${counted(unpaired.length, "earlier object")} without a match` : "No object has an earlier form";
   return element(
     "section",
-    {},
-    element("h3", {}, name, element("span", { className: `tag ${verdict.status}` }, status)),
-    element("ul", {}, ...items),
+    { className: "unpaired" },
+    element("h3", { className: "warned" }, signOf("warned"), title),
+    element("ul", { className: "links" }, ...items.map((item) => element("li", {}, item))),
+    hint("A change is judged only where group, kind, namespace and name agree. Any other object is judged as new."),
   );
 }
 
-function entry(finding: PlacedFinding, jumpTo: (finding: PlacedFinding) => void): HTMLElement {
-  return element(
+function section(verdict: Verdict, state: State, editors: Editors): HTMLElement {
+  const { findings, omitted, template, status } = verdict;
+  const outcome = outcomeOf(verdict);
+  const role = state.old === null ? "" : verdict.update ? "update, " : "new, ";
+  const tag = role + status + (findings.length > 0 ? `, ${counted(findings.length + omitted, "finding")}` : "");
+  const heading = element("h3", { className: outcome }, signOf(outcome), titleOf(verdict), element("span", { className: "tag" }, tag));
+  const parts: HTMLElement[] = [heading];
+  if (template) parts.push(hint(`from ${template}`));
+  if (findings.length > 0) parts.push(element("ul", {}, ...findings.map((finding) => entry(finding, editors))));
+  if (omitted > 0) parts.push(hint(`and ${omitted} more`));
+  if (status === "refused") parts.push(hint(whatIsHidden(findings)));
+  return element("section", {}, ...parts);
+}
+
+function whatIsHidden(findings: PlacedFinding[]): string {
+  const plugin = findings.find((finding) => finding.severity === "error")?.plugin;
+  return `The server stops at ${plugin ?? "the first stage that fails"}, so more may show once this is fixed.`;
+}
+
+function entry(finding: PlacedFinding, { manifest }: Editors): HTMLElement {
+  const { severity, field, line, message, code, plugin, related } = finding;
+  const links: HTMLElement[] = [element("a", { href: `codes.html#${code}`, target: "_blank", title: "Explain this code" }, code)];
+  if (plugin) links.push(element("span", {}, `by ${plugin}`));
+  if (related) {
+    const at = related.line;
+    links.push(at ? link(`${nameOf(related)}, line ${at}`, () => manifest.select(startOf(at))) : element("span", {}, nameOf(related)));
+  }
+  const jump = element(
     "button",
-    { className: `finding ${finding.severity}`, onclick: () => jumpTo(finding) },
-    element("span", { className: "severity" }, finding.severity),
+    { className: "jump", onclick: () => manifest.select(finding) },
+    element("span", { className: "severity" }, severity),
     // "<nil>" is the server's path for the whole object.
-    element("code", {}, breakable(finding.field === "<nil>" ? "" : finding.field)),
-    element("span", { className: "line" }, `line ${finding.line}`),
-    element("span", { className: "message" }, finding.message, " ", element("code", {}, `[${finding.code}]`)),
+    element("code", {}, breakable(field === "<nil>" ? "" : field)),
+    element("span", { className: "line" }, `line ${line}`),
+    element("span", { className: "message" }, message),
   );
+  return element("li", { className: `finding ${severity}` }, jump, element("p", { className: "links" }, ...links));
 }

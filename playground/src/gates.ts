@@ -1,35 +1,54 @@
-// The searchable list of a release's feature gates.
+// The searchable list of a release's feature gates, and below it those that are flipped on any release.
 
 import type { Gate } from "kubeverdict";
 
 import { breakable, byId, element, fill } from "./dom";
+import type { KnownRelease } from "./worker";
+
+type Flipped = Record<string, boolean>;
+
+interface Row {
+  gate: Gate;
+  item: HTMLElement;
+  box: HTMLInputElement;
+}
 
 export class GateList {
-  private rows: { gate: Gate; row: HTMLElement; box: HTMLInputElement }[] = [];
-  private release = "";
+  private rows: Row[] = [];
+  private release?: KnownRelease;
+  private flipped: Flipped = {};
   private readonly search = byId<HTMLInputElement>("gate-search");
 
-  constructor(private readonly flip: (name: string, on: boolean) => void) {
+  constructor(private readonly change: (flipped: Flipped) => void) {
     this.search.addEventListener("input", () => this.filter());
   }
 
   /** Rows are made anew only for another release, so that the focus stays on a flipped gate. */
-  show(release: string, gates: Gate[], chosen: Record<string, boolean>): void {
+  show(release: KnownRelease, flipped: Flipped): void {
+    if (release === this.release && flipped === this.flipped) return;
     if (release !== this.release) {
-      const changeableFirst = gates.toSorted((one, other) => Number(one.locked) - Number(other.locked));
-      [this.release, this.rows] = [release, changeableFirst.map((gate) => this.row(gate))];
-      fill(byId("gates"), this.rows.map(({ row }) => row));
+      const changeableFirst = release.gates.toSorted((one, other) => Number(one.locked) - Number(other.locked));
+      this.rows = changeableFirst.map((gate) => this.row(gate));
+      fill(byId("gates"), this.rows.map(({ item }) => item));
+      this.filter();
     }
-    for (const { gate, row, box } of this.rows) {
-      box.checked = gate.locked ? gate.default : (chosen[gate.name] ?? gate.default);
-      row.classList.toggle("flipped", box.checked !== gate.default);
+    [this.release, this.flipped] = [release, flipped];
+    for (const { gate, item, box } of this.rows) {
+      box.checked = gate.locked ? gate.default : (flipped[gate.name] ?? gate.default);
+      item.classList.toggle("flipped", box.checked !== gate.default);
     }
-    this.filter();
+    fill(byId("flipped"), Object.entries(flipped).map(([name, on]) => this.chip(name, on, release)));
   }
 
-  private row(gate: Gate): { gate: Gate; row: HTMLElement; box: HTMLInputElement } {
+  /** Without a value, the gate follows each release's default again. */
+  private set(name: string, on?: boolean): void {
+    const others = Object.entries(this.flipped).filter(([other]) => other !== name);
+    this.change(Object.fromEntries(on === undefined ? others : [...others, [name, on]]));
+  }
+
+  private row(gate: Gate): Row {
     const box = element("input", { type: "checkbox", disabled: gate.locked, ariaLabel: gate.name });
-    box.addEventListener("change", () => this.flip(gate.name, box.checked));
+    box.addEventListener("change", () => this.set(gate.name, box.checked === gate.default ? undefined : box.checked));
     const standing = `${gate.stage}, ${gate.locked ? "locked" : "default"} ${gate.default ? "on" : "off"}`;
     const label = element(
       "label",
@@ -38,13 +57,20 @@ export class GateList {
       element("span", { className: "name" }, breakable(gate.name)),
       element("span", { className: "tag" }, standing),
     );
-    return { gate, row: element("li", {}, label), box };
+    return { gate, item: element("li", {}, label), box };
+  }
+
+  private chip(name: string, on: boolean, { gates, version }: KnownRelease): HTMLElement {
+    const gate = gates.find((known) => known.name === name);
+    const caveat = gate && !gate.locked && gate.default !== on ? "" : ` (no effect on ${version})`;
+    const reset = element("button", { className: "link", ariaLabel: `Reset ${name}`, onclick: () => this.set(name) }, "reset");
+    return element("li", {}, `${name} ${on ? "on" : "off"}${caveat} `, reset);
   }
 
   private filter(): void {
     const wanted = this.search.value.trim().toLowerCase();
-    for (const { gate, row } of this.rows) {
-      row.hidden = ![gate.name, ...gate.fields].some((text) => text.toLowerCase().includes(wanted));
+    for (const { gate, item } of this.rows) {
+      item.hidden = ![gate.name, ...gate.fields].some((text) => text.toLowerCase().includes(wanted));
     }
   }
 }

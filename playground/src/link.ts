@@ -1,8 +1,10 @@
-// A link is `#v1=` and the state as JSON, deflated, in base64url. Old versions must keep opening.
+// A link is `#v2=` and the state as JSON, deflated, in base64url. Old versions must keep opening.
 
-import type { State } from "./state";
+import { type State, isState } from "./state";
 
-const VERSION = "v1";
+const VERSION = "v2";
+/** What the links of each version lack. */
+const IMPLIED: Record<string, Partial<State>> = { v1: { namespace: "", apply: "", complete: false }, v2: {} };
 /** A few bytes can inflate to gigabytes. */
 const LARGEST_STATE = 4 << 20;
 const DAMAGED = "This link is damaged or cut short";
@@ -18,11 +20,10 @@ export async function toFragment(state: State): Promise<string> {
 
 /** Throws an error whose message is for the reader. */
 export async function fromFragment(fragment: string): Promise<State> {
-  const [, version, data] = /^#(v\d+)=(.*)$/.exec(fragment) ?? [];
-  if (version !== undefined && version !== VERSION) {
-    throw new Error("This link was made by a newer playground");
-  }
-  const state: unknown = await inflate(data ?? "").then(JSON.parse).catch(() => null);
+  const [, version = VERSION, data = ""] = /^#(v\d+)=(.*)$/.exec(fragment) ?? [];
+  if (!(version in IMPLIED)) throw new Error("This link was made by a newer playground");
+  const written: unknown = await inflate(data).then(JSON.parse).catch(() => null);
+  const state = { ...(written as object), ...IMPLIED[version] };
   if (!isState(state)) throw new Error(DAMAGED);
   return state;
 }
@@ -39,19 +40,4 @@ async function inflate(data: string): Promise<string> {
   });
   const deflated = new Blob([Uint8Array.from(binary, (letter) => letter.charCodeAt(0))]).stream();
   return new Response(deflated.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
-}
-
-function isState(value: unknown): value is State {
-  const { manifest, old, release, gates, serviceRanges, nodePorts } = Object(value) as Record<string, unknown>;
-  return (
-    [manifest, old ?? "", release, serviceRanges, nodePorts].every((text) => typeof text === "string") &&
-    old !== undefined &&
-    gates instanceof Object &&
-    Object.values(gates).every((on) => typeof on === "boolean")
-  );
-}
-
-/** By its text, so that a Secret counts even while the manifest does not parse. */
-export function holdsSecret(state: State): boolean {
-  return /kind\W+Secret|stringData/i.test(`${state.manifest}\n${state.old ?? ""}`);
 }

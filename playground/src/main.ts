@@ -1,129 +1,96 @@
-// Wires the controls to the worker. The controls themselves hold the state.
+// Wires the work to the views. The editors work at once, and the rules join when they have loaded.
 
-import type { Release, Settings } from "kubeverdict";
-
-import { byId, fill } from "./dom";
-import { Editor } from "./editor";
-import { EXAMPLES } from "./examples";
-import { showFindings, showHeadline } from "./findings";
-import { GateList } from "./gates";
-import { startJudge } from "./judge";
-import { fromFragment } from "./link";
-import type { Judgement } from "./messages";
-import { asCommand, asPolicy } from "./reproduce";
-import { copy, notify, share } from "./sharing";
-import { BLANK, type State } from "./state";
+import { firstDraft, leaveLinkIfEdited, openAddress } from "./address";
+import { ClusterPanel } from "./cluster";
+import { byId } from "./dom";
+import { startOf } from "./editor";
+import { acceptFiles } from "./files";
+import { showFindings } from "./findings";
+import { lacksPair, showHeadline, showVerdict } from "./headline";
+import { Judge, loading } from "./judge";
+import { Matrix } from "./matrix";
+import { Menu } from "./menu";
+import { notify } from "./notice";
+import { outcomeOf } from "./outcome";
+import { offerCopies } from "./sharing";
+import type { State } from "./state";
 import { showStored } from "./stored";
-import { Strip } from "./strip";
+import type { KnownRelease } from "./worker";
+import { Workspace } from "./workspace";
 
-const examples = byId<HTMLSelectElement>("examples");
-const release = byId<HTMLSelectElement>("release");
-const ranges = byId<HTMLInputElement>("ranges");
-const nodePorts = byId<HTMLInputElement>("node-ports");
-const isUpdate = byId<HTMLInputElement>("is-update");
-const storedCard = byId<HTMLDetailsElement>("stored-card");
+const wantsStored = byId<HTMLInputElement>("show-stored");
+const workspace = new Workspace(await firstDraft(), changed);
+const menu = new Menu(workspace);
+const panel = new ClusterPanel((part) => workspace.change(part));
+let releases: KnownRelease[] = [];
+let judge: ((state: State) => void) | undefined;
 
-let gates: State["gates"] = {};
-let settings: Settings = {};
-let strip: Strip | undefined;
-let defaultRelease = "";
-
-const manifest = new Editor(byId("manifest"), "Manifest", judge);
-const old = new Editor(byId("old"), "Manifest applied before", judge);
-const gateList = new GateList((name, on) => {
-  gates = { ...gates, [name]: on };
-  judge();
-});
-const ask = startJudge({
-  ready: (releases) => void start(releases),
-  judged: show,
-  judgedEveryRelease: (outcomes) => strip?.show(outcomes),
-  failed: () => showHeadline("unreadable", "The rules could not be loaded. Reload the page to try again."),
-});
-
+/** With the default in place of a release that is not named, or not known. */
 function current(): State {
-  return {
-    manifest: manifest.text,
-    old: isUpdate.checked ? old.text : null,
-    release: release.value,
-    gates,
-    serviceRanges: ranges.value,
-    nodePorts: nodePorts.value,
+  const { state } = workspace;
+  const release = releases.find(({ version }) => version === state.release) ?? releases.find((known) => known.default);
+  return { ...state, release: release?.version ?? state.release };
+}
+
+function changed(): void {
+  const [state, named] = [current(), workspace.state.release];
+  leaveLinkIfEdited(workspace.state);
+  menu.show();
+  panel.show(state);
+  judge?.(state);
+  if (named && named !== state.release) notify(`This page does not know the link's release, so it shows ${state.release}.`);
+}
+
+function startJudging(): (state: State) => void {
+  const matrix = new Matrix(
+    releases,
+    (release) => workspace.change({ release }),
+    (line) => workspace.manifest.select(startOf(line)),
+  );
+  const judge = new Judge(releases, {
+    judged(state, judgement) {
+      workspace.manifest.underline(judgement.verdicts.flatMap((verdict) => verdict.findings));
+      panel.blame(judgement.problem?.field);
+      showVerdict(state, judgement);
+      showFindings(state, judgement, workspace);
+      matrix.showObjects(judgement.verdicts, lacksPair(state, judgement));
+      matrix.showRelease(state.release, judgement.verdicts.map(outcomeOf));
+    },
+    judgedOn: (release, outcomes) => matrix.showRelease(release, outcomes),
+    wantsStored: () => wantsStored.checked,
+    stored(verdicts) {
+      showStored(verdicts);
+      byId("stored").ariaBusy = "false";
+    },
+    finished: () => (matrix.isPending = false),
+    failed: (error) => showHeadline("unreadable", "The rules have failed", `Reload the page; your draft is kept. ${error.message}`),
+  });
+  return (state) => {
+    for (const id of ["verdict", "stored"]) byId(id).ariaBusy = "true";
+    matrix.isPending = true;
+    matrix.select(state.release);
+    judge.ask(state);
   };
 }
 
-function load(state: State): void {
-  release.value = state.release;
-  release.value ||= defaultRelease;
-  gates = state.gates;
-  ranges.value = state.serviceRanges;
-  nodePorts.value = state.nodePorts;
-  isUpdate.checked = state.old !== null;
-  old.text = state.old ?? "";
-  manifest.text = state.manifest;
-  judge();
+function showView(): void {
+  byId("findings").hidden = wantsStored.checked;
+  byId("stored-view").hidden = !wantsStored.checked;
+  if (wantsStored.checked) judge?.(current());
 }
 
-function judge(): void {
-  byId("old-card").hidden = !isUpdate.checked;
-  strip?.select(release.value);
-  if (strip) ask({ state: current(), wantsStored: storedCard.open });
-}
-
-function show(judgement: Judgement): void {
-  settings = judgement.settings;
-  manifest.underline(judgement.verdicts.flatMap((verdict) => verdict.findings));
-  showFindings(judgement, (finding) => manifest.select(finding));
-  gateList.show(release.value, judgement.gates, gates);
-  showStored(storedCard.open ? judgement.verdicts : []);
-}
-
-function loadExample(title: string): void {
-  examples.value = title;
-  load({ ...BLANK, ...EXAMPLES[title] });
-}
-
-async function openAddress(): Promise<void> {
-  const [first = ""] = Object.keys(EXAMPLES);
-  notify("");
-  if (!location.hash) return loadExample(first);
-  try {
-    const state = await fromFragment(location.hash);
-    examples.value = "";
-    load(state);
-    if (release.value !== state.release) notify(`This page does not know the link's release, so it shows ${release.value}.`);
-  } catch (error) {
-    loadExample(first);
-    notify(`${(error as Error).message}, so here is an example instead.`);
-  }
-}
-
-async function start(releases: Release[]): Promise<void> {
-  defaultRelease = releases.find((known) => known.default)?.version ?? "";
-  fill(release, releases.toReversed().map(({ version }) => new Option(version)));
-  const prompt = Object.assign(new Option("Examples", ""), { disabled: true });
-  fill(examples, [prompt, ...Object.keys(EXAMPLES).map((title) => new Option(title))]);
-  strip = new Strip(releases, (version) => {
-    release.value = version;
-    judge();
-  });
-  addEventListener("hashchange", () => void openAddress());
-  await openAddress();
-}
-
-for (const control of [release, ranges, nodePorts]) control.addEventListener("input", judge);
-storedCard.addEventListener("toggle", judge);
-isUpdate.addEventListener("change", () => {
-  if (isUpdate.checked && !old.text) old.text = manifest.text;
-  judge();
-});
-examples.addEventListener("change", () => {
-  notify("");
-  loadExample(examples.value);
-});
-byId("share").addEventListener("click", () => void share(current()));
-byId("copy-policy").addEventListener("click", () => void copy(asPolicy(settings), "policy.yaml copied. Set its module to where you pushed yours."));
-byId("copy-command").addEventListener("click", () => {
-  const files = isUpdate.checked ? "the manifests as manifest.yaml and old.yaml" : "the manifest as manifest.yaml";
-  void copy(asCommand(settings, isUpdate.checked), `Command copied. Save ${files}.`);
-});
+acceptFiles(workspace);
+offerCopies(current);
+for (const view of document.getElementsByName("view")) view.addEventListener("change", showView);
+addEventListener("hashchange", () => void openAddress(workspace));
+showView();
+changed();
+await openAddress(workspace);
+loading.then(
+  (known) => {
+    panel.offer((releases = known));
+    judge = startJudging();
+    changed();
+  },
+  () => showHeadline("unreadable", "The rules could not be loaded", "Reload the page to try again; your draft is kept."),
+);

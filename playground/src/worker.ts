@@ -1,43 +1,77 @@
 // Judges off the main thread, so that typing never waits.
 
-import { gates, releases, validateManifest } from "kubeverdict";
+import { expose } from "comlink";
+import compressed from "dist/rules.wasm.xz?url";
+import type { Gate, ManifestOptions, Release, Verdict } from "kubeverdict";
+import init, { type Unpaired, gates, holdsSecret, releases, unpaired, validateManifest } from "kubeverdict/core.js";
+import { XzReadableStream } from "xz-decompress";
 
-import { type Answer, type Judgement, type Outcome, type Question, outcomeOf } from "./messages";
-import { type State, settingsOf } from "./state";
+import { type Outcome, outcomeOf } from "./outcome";
+import { BLANK, type State, TYPED, type Typed, optionsOf } from "./state";
 
-const known = new Map(releases().map(({ version }) => [version, gates({ kubernetesVersion: version })]));
-let latest: Question | undefined;
-
-function answer(message: Answer): void {
-  postMessage(message);
+export interface KnownRelease extends Release {
+  gates: Gate[];
 }
 
-function judge(state: State, release: string, stored: boolean): Judgement {
-  const gates = known.get(release) ?? [];
-  const settings = settingsOf(state, release, gates);
-  try {
-    const verdicts = validateManifest(state.manifest, { settings, old: state.old ?? undefined, stored });
-    return { settings, gates, verdicts };
-  } catch (error) {
-    return { settings, gates, verdicts: [], problem: (error as Error).message };
+/** Why nothing was judged. */
+export interface Problem {
+  field?: Typed;
+  message: string;
+}
+
+export interface Judgement {
+  verdicts: Verdict[];
+  unpaired: Unpaired[];
+  problem?: Problem;
+}
+
+let known: KnownRelease[] = [];
+
+function options(state: State): ManifestOptions {
+  return optionsOf(state, known.find(({ version }) => version === state.release)?.gates ?? []);
+}
+
+/** Each is tried alone, so that the message can name its field. */
+function mistyped(state: State): Problem | undefined {
+  for (const field of Object.keys(TYPED) as Typed[]) {
+    try {
+      if (state[field]) validateManifest("", options({ ...BLANK, release: state.release, [field]: state[field] }));
+    } catch (error) {
+      return { field, message: (error as Error).message.replace(/^[^"]*: /, `${TYPED[field]}: `) };
+    }
   }
+  return undefined;
 }
 
-async function judgeEveryRelease(question: Question): Promise<void> {
-  const outcomes: Record<string, Outcome> = {};
-  for (const release of known.keys()) {
-    await new Promise((resume) => setTimeout(resume));
-    if (question !== latest) return;
-    outcomes[release] = outcomeOf(judge(question.state, release, false).verdicts);
-  }
-  answer({ type: "outcomes", outcomes });
-}
+const rules = {
+  async load(): Promise<KnownRelease[]> {
+    // A static host sends gzip at best, and xz is a third smaller.
+    const { ok, body } = await fetch(compressed);
+    if (!ok || !body) throw new Error("The rules are missing.");
+    await init({ module_or_path: await new Response(new XzReadableStream(body)).arrayBuffer() });
+    return (known = releases().map((release) => ({ ...release, gates: gates({ kubernetesVersion: release.version }) })));
+  },
 
-addEventListener("message", ({ data: question }: MessageEvent<Question>) => {
-  latest = question;
-  const { state, wantsStored } = question;
-  answer({ type: "judgement", judgement: judge(state, state.release, wantsStored) });
-  void judgeEveryRelease(question);
-});
+  judge(state: State): Judgement {
+    const given = options(state);
+    try {
+      const verdicts = validateManifest(state.manifest, given);
+      return { verdicts, unpaired: state.old === null ? [] : unpaired(state.old, state.manifest, given.namespace) };
+    } catch (error) {
+      return { verdicts: [], unpaired: [], problem: mistyped(state) ?? { message: (error as Error).message } };
+    }
+  },
 
-answer({ type: "ready", releases: releases() });
+  outcomes: (state: State): Outcome[] => validateManifest(state.manifest, options(state)).map(outcomeOf),
+
+  /** The texts are exact, and quicker to hand over than the objects. */
+  stored: (state: State): Verdict[] =>
+    validateManifest(state.manifest, { ...options(state), stored: true }).map((it) => ({ ...it, sent: null, stored: null })),
+
+  holdsSecret: ({ manifest, old }: State): boolean => holdsSecret(manifest) || holdsSecret(old ?? ""),
+
+  mistyped,
+};
+
+export type Rules = typeof rules;
+expose(rules);
