@@ -57,7 +57,7 @@ pub use diagnostic::{Code, Finding, Reason, Related, Report, Severity};
 pub use model::{Error, Object};
 #[cfg(feature = "yaml")]
 pub use project::{
-    Apply, Change, Diagnostic, Identity, NonManifest, Project, Source, Status, Verdict,
+    Apply, Change, Diagnostic, Identity, Mutation, NonManifest, Project, Source, Status, Verdict,
 };
 pub use server::rules::{IpFamily, validate_service_ip_family};
 pub use server::{

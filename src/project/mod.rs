@@ -6,6 +6,7 @@ mod earlier;
 mod index;
 mod kubelet;
 pub(crate) mod manifest;
+mod mutations;
 mod quotas;
 mod references;
 #[cfg(feature = "cli")]
@@ -32,6 +33,8 @@ pub(crate) use index::{Coverage, USUAL_KINDS};
 use index::{Index, View};
 pub(crate) use index::{Notes, State};
 pub use manifest::NonManifest;
+pub use mutations::Mutation;
+use mutations::Recorder;
 use quotas::Ledger;
 use sending::Sending;
 pub(crate) use source::EachSource;
@@ -41,7 +44,8 @@ pub use source::Source;
 pub use verdict::{Diagnostic, Identity, Status, Verdict};
 
 use crate::diagnostic::{Code, Finding, Report};
-use crate::model::document::Raw;
+use crate::model::cluster::Cluster;
+use crate::model::document::{Cursor, Raw};
 use crate::model::schema::{Resource, group_of};
 use crate::model::{DEFAULT_NAMESPACE, Error, Object};
 use crate::server::admission::resource_quota::QUOTAS;
@@ -170,7 +174,7 @@ impl<'a> Project<'a> {
         Self { earlier, apply: self.apply.or(Some(Apply::Client)), ..self }
     }
 
-    /// Fills in [`Verdict::sent`] and [`Verdict::stored`], which hold the values of Secrets.
+    /// Fills in [`Verdict::sent`], `stored` and `mutations`, which hold the values of Secrets.
     #[must_use]
     pub fn keeping_objects(self) -> Self {
         Self { keeps_objects: true, ..self }
@@ -209,7 +213,10 @@ impl<'a> Project<'a> {
             settings = self.lenient(settings);
         }
         let releases = source.rendering.and_then(|it| it.releases);
-        let context = Context::new(settings).among(&others).only_on(releases);
+        let mut context = Context::new(settings).among(&others).only_on(releases);
+        let recorder = Recorder::new(&settings.cluster);
+        let watcher = |plugin, it: Cursor, cluster: &Cluster| recorder.see(plugin, it, cluster);
+        context.watcher = self.keeps_objects.then_some(&watcher);
         let sent = self.keeps_objects.then(|| Box::new(object.clone()));
         self.namespace.as_deref().inspect(|namespace| default_namespace(&object, namespace));
         let (mut review, change) = apply::deploy(context, object, earlier.as_ref(), plan);
@@ -240,6 +247,7 @@ impl<'a> Project<'a> {
         }
         if let Some(sent) = sent.filter(|_| review.report.allowed && review.report.checked) {
             (verdict.sent, verdict.stored) = (Some(sent), review.stored().map(Box::new));
+            verdict.mutations = recorder.mutations.take();
         }
         review.report
     }

@@ -6,7 +6,7 @@ use wasm_bindgen::JsValue;
 
 use super::without_bom;
 use crate::model::Error;
-use crate::project::{self, Apply, Diagnostic, Identity, Project, Source, Status};
+use crate::project::{self, Apply, Change, Diagnostic, Identity, Project, Source, Status};
 use crate::server::Settings;
 
 pub(super) struct Options {
@@ -31,6 +31,8 @@ pub(super) struct Verdict {
     omitted: usize,
     approximate: bool,
     update: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<Change>,
     #[serde(with = "serde_wasm_bindgen::preserve", skip_serializing_if = "JsValue::is_undefined")]
     sent: JsValue,
     #[serde(with = "serde_wasm_bindgen::preserve", skip_serializing_if = "JsValue::is_undefined")]
@@ -89,6 +91,7 @@ fn shaped(verdict: project::Verdict) -> Verdict {
         omitted: verdict.omitted,
         approximate: verdict.approximate,
         update: verdict.is_update,
+        change: verdict.change,
         sent: to_js(sent.as_deref()),
         stored: to_js(stored.as_deref()),
         sent_text: sent,
