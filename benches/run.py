@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import catalog
 import command_line
 import limits
 import module
@@ -35,6 +36,7 @@ def rows(cases: Path, scratch: Path) -> Iterator[Row]:
     policy = Policy(module.MODULE)
     with Etcd() as etcd, ApiServer(etcd, SETTINGS) as server:
         yield from command_line.rows(cases, server, scratch)
+        yield from catalog.rows(cases, server, scratch)
         yield from module.rows(policy, server)
     yield from policy_server.rows(scratch)
     yield first_load()

@@ -73,6 +73,15 @@ fn a_path_is_cleaned_before_it_is_matched_or_shown() {
 }
 
 #[test]
+fn an_approximate_release_is_named_beside_a_refusal() {
+    let notes = |rest| {
+        let text = crate::deployment("", rest);
+        pipe(text, "kubeconform -kubernetes-version 1.20.0").errors.matches("approximate").count()
+    };
+    assert_eq!((notes("replicas: 1"), notes("replicas: -1")), (0, 1));
+}
+
+#[test]
 fn a_generated_name_is_marked() {
     let text = GOOD.replace("name: good", "generateName: a-");
     pipe(text, "kubeconform -verbose").says(0, "ConfigMap a-{{ generateName }} is valid");

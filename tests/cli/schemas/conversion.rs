@@ -86,7 +86,7 @@ fn metadata_is_the_servers_though_its_schema_was_closed() {
     judges_whole(
         &root,
         &["  labels: {a: b}"],
-        &[("", "the limit is 3"), ("  lables: {}", "unknown")],
+        &[("", "the limit is 3 (by the schema"), ("  lables: {}", "unknown")],
     );
     let manifest = kiln("  labels: {a: b}").replace("demo", "k");
     let folder = project(&[(FILE, &root.to_string()), ("a.yaml", &manifest)]);

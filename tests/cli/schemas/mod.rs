@@ -51,6 +51,7 @@ fn a_finding_of_the_schema_names_its_file() {
     check(&kiln_schema(), &kiln("spec: {heat: 2000}"), "").says(0, "1 accepted");
     check(&kiln_schema(), &kiln("spec: {heat: 2001}"), "")
         .says(1, &format!("must be at most 2000, not 2001 (by the schema {FILE})"));
+    check(&kiln_schema(), &kiln("spec: {colour: red}"), "").says(1, "if that is out of date");
     let misnamed = check(&kiln_schema(), &kiln("").replace("demo", "Demo"), "");
     misnamed.says(1, "metadata.name");
     assert!(!misnamed.out.contains(FILE));
@@ -174,6 +175,23 @@ fn a_change_is_judged_against_the_earlier_form() {
 fn the_unknown_scope_is_held_against_no_resource() {
     let elsewhere = kiln("  namespace: nowhere");
     check(&kiln_schema(), &elsewhere, "--complete --deny-warnings").says(0, "1 accepted");
+}
+
+#[test]
+fn a_pod_template_gets_advice_unless_it_is_a_patch() {
+    let pod = json!({"containers": {}, "restartPolicy": {}, "nodeName": {}, "hostNetwork": {}});
+    let schema = schema(closed(json!({"spec": closed(pod)}))).to_string();
+    let check = |rest| {
+        let container =
+            format!("{{name: a, volumeMounts: [{{name: data, mountPath: /a}}], {rest}}}");
+        check(
+            &schema,
+            &kiln(&format!("spec: {{spec: {{containers: [{container}]}}}}")),
+            "--deny-warnings",
+        )
+    };
+    check("image: a").says(1, "a Pod made from this template would be refused");
+    check("").says(0, "1 accepted");
 }
 
 #[test]

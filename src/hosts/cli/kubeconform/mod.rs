@@ -58,7 +58,9 @@ fn check(flags: &Flags, locations: Vec<Location>) -> io::Result<bool> {
             for resource in resources(input, verdicts, flags, &registries) {
                 printer.print(&mut out, &input.path.to_string_lossy(), &resource)?;
                 passed &= !matches!(resource.state, State::Invalid | State::Error);
-                approximate |= resource.verdict.approximate;
+                // A pass rests on the release's own schema, which is all that kubeconform's does.
+                let is_in_doubt = flags.verbose || resource.state == State::Invalid;
+                approximate |= resource.verdict.approximate && is_in_doubt;
                 if !passed && flags.exit_on_error {
                     return Ok(ControlFlow::Break(()));
                 }

@@ -14,7 +14,7 @@ use super::{LARGEST_SCHEMA, Wanted};
 use crate::hosts::cli::input;
 use crate::server::catalog::{Address, SchemaFile, SchemaFiles};
 
-type Text = Result<Option<Arc<str>>, String>;
+type Text = Result<Option<Arc<String>>, String>;
 
 pub(super) struct Files {
     pub locations: Vec<Location>,
@@ -57,7 +57,6 @@ impl Files {
     }
 
     fn read(&self, address: &Address) -> Text {
-        let text = |bytes: Vec<u8>| Arc::from(&*input::decode(&bytes));
         if location::is_url(&address.root) {
             let bytes = self.downloader.get(address).map_err(|why| format!("{address}: {why}"))?;
             return Ok(bytes.map(text));
@@ -71,6 +70,15 @@ impl Files {
                 .map_err(|error| error.to_string()),
         }
     }
+}
+
+/// Most schemas are large and plain, and are not copied.
+fn text(bytes: Vec<u8>) -> Arc<String> {
+    Arc::new(match String::from_utf8(bytes) {
+        Ok(plain) if !plain.starts_with('\u{feff}') => plain,
+        Ok(marked) => input::decode(marked.as_bytes()).into(),
+        Err(other) => input::decode(other.as_bytes()).into(),
+    })
 }
 
 impl SchemaFiles for Files {

@@ -26,7 +26,7 @@ pub(crate) trait SchemaFiles: Send + Sync {
 
 pub(crate) struct SchemaFile {
     pub address: Address,
-    pub text: Arc<str>,
+    pub text: Arc<String>,
 }
 
 /// A path or a URL, in two parts.

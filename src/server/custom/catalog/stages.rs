@@ -12,6 +12,8 @@ use crate::model::wording::listed;
 use crate::server::stages::{self, Strategy, Write};
 use crate::server::{Collection, OtherObject, Server, unknown_kind};
 
+const IF_STALE: &str = "; if that is out of date, give the definition with --crds";
+
 impl Catalog {
     /// Runs the stages. False if the kind is built in, or no schema of it is found.
     pub(in crate::server) fn judge(&self, server: Server, write: Write, check: &mut Check) -> bool {
@@ -49,7 +51,10 @@ impl Entry {
         }
         let lists = [&mut check.errors, &mut check.warnings, &mut check.dropped, &mut check.advice];
         for finding in lists.into_iter().flatten().filter(|it| rests_on_schema(it)) {
-            finding.message += &format!(" (by the schema {})", self.source);
+            let may_be_new =
+                finding.code == Code::FIELD_UNKNOWN && !finding.message.contains("did you mean");
+            let way_out = if may_be_new { IF_STALE } else { "" };
+            finding.message += &format!(" (by the schema {}{way_out})", self.source);
         }
     }
 
@@ -66,11 +71,13 @@ impl Entry {
     }
 }
 
-/// The rules of metadata are the server's own.
+/// The rules of metadata are the server's own, but a schema may narrow the name.
 fn rests_on_schema(finding: &Finding) -> bool {
-    let is_of_metadata = finding.field.starts_with("metadata.")
-        && ![Code::SCHEMA_VIOLATED, Code::CEL_RULE_FAILED].contains(&finding.code);
-    finding.is_worded() && finding.plugin.is_none() && !is_of_metadata
+    let narrowing = [Code::FIELD_TOO_LARGE, Code::FIELD_UNSUPPORTED_VALUE];
+    let is_the_schemas = [Code::SCHEMA_VIOLATED, Code::CEL_RULE_FAILED].contains(&finding.code)
+        || finding.field == "metadata.name" && narrowing.contains(&finding.code)
+        || !finding.field.starts_with("metadata.");
+    finding.is_worded() && finding.plugin.is_none() && is_the_schemas
 }
 
 /// The groups that an admission policy's rules name.
@@ -140,6 +147,13 @@ impl Strategy for BySchema<'_> {
     }
 
     fn follow(&self, server: Server, write: Write, check: &mut Check) {
+        let start = check.advice.len();
         self.custom.follow(server, write, check);
+        // A template without an image is a patch, which the operator lays over its own.
+        let lacks_image =
+            |it: &Finding| it.code == Code::FIELD_REQUIRED && it.field.ends_with("].image");
+        if check.advice.iter().skip(start).any(lacks_image) {
+            check.advice.truncate(start);
+        }
     }
 }
