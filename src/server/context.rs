@@ -1,6 +1,6 @@
 //! What surrounds a request: the server's settings, and the cluster's other objects.
 
-use super::admission::{PLUGINS, Plugin};
+use super::admission::{FOR_PODS, PLUGINS, Plugin};
 use super::custom::Definitions;
 use super::{Objects, Request, Review, Settings, from_cluster, stages};
 use crate::model::cluster::{Cluster, ObjectSource, Releases};
@@ -56,10 +56,16 @@ impl<'a> Server<'a> {
         Self { cluster, definitions, objects, plugins, watcher }
     }
 
-    /// One without definitions.
-    pub fn among(cluster: &'a Cluster, objects: &'a dyn Objects) -> Self {
+    /// One without definitions, which runs only the plugins that matter to Pods and claims.
+    pub fn for_pods(cluster: &'a Cluster, objects: &'a dyn Objects) -> Self {
         let (definitions, objects) = (Definitions::none(), Some(objects));
-        Self { cluster, definitions, objects, plugins: PLUGINS, watcher: None }
+        Self { cluster, definitions, objects, plugins: FOR_PODS, watcher: None }
+    }
+
+    /// One without definitions.
+    #[cfg(feature = "rehearse")]
+    pub fn among(cluster: &'a Cluster, objects: &'a dyn Objects) -> Self {
+        Self { plugins: PLUGINS, ..Self::for_pods(cluster, objects) }
     }
 
     pub fn answer(self, request: Request) -> Review<'a> {

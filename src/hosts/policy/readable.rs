@@ -32,10 +32,8 @@ pub(super) static KINDS: &[Readable] = &[
     listed(ADMISSION, "ValidatingAdmissionPolicyBinding", "validatingadmissionpolicybindings"),
 ];
 
-/// Only the larger module can run an admission policy.
 pub(super) fn find(of: Collection) -> Option<&'static Readable> {
-    let kind = KINDS.iter().find(|it| it.kind == of.kind && it.group() == of.group);
-    kind.filter(|it| cfg!(feature = "crds") || it.api_version != ADMISSION)
+    KINDS.iter().find(|it| it.kind == of.kind && it.group() == of.group)
 }
 
 const fn got(api_version: &'static str, kind: &'static str, plural: &'static str) -> Readable {

@@ -48,6 +48,24 @@ pub(super) const PLUGINS: &[Plugin] = &[
     resource_quota::PLUGIN,
 ];
 
+/// Those of them that can refuse a Pod or a claim, or change what it takes. The policy links only
+/// these, and its small module could not run an admission policy.
+pub(super) const FOR_PODS: &[Plugin] = &[
+    limit_ranger::PLUGIN,
+    service_account::PLUGIN,
+    pod_security::FOR_PODS,
+    priority::PLUGIN,
+    #[cfg(feature = "crds")]
+    default_toleration_seconds::PLUGIN,
+    default_storage_class::PLUGIN,
+    runtime_class::PLUGIN,
+    #[cfg(feature = "crds")]
+    policies::MUTATING,
+    #[cfg(feature = "crds")]
+    policies::VALIDATING,
+    resource_quota::PLUGIN,
+];
+
 /// Their names alone, so that reading the settings does not link their code.
 pub(super) const NAMES: [&str; PLUGINS.len()] = {
     let mut names = [""; PLUGINS.len()];

@@ -97,7 +97,7 @@ fn faults(
     (object, old): (&Object, Option<&Object>),
     is_audit: bool,
 ) -> Vec<Finding> {
-    let (server, mut check) = (Server::among(cluster, known), Check::new(cluster));
+    let (server, mut check) = (Server::for_pods(cluster, known), Check::new(cluster));
     let (object, old) = (object.clone(), old.cloned());
     let (new, old) = (object.0.root(), old.as_ref().map(|old| old.0.root()));
     let write = Write { old, ..Write::create(new) };

@@ -47,9 +47,11 @@ pub(super) fn shortfall(
     let surges = Ask { cause: Cause::Surge, steps: 1, forms: pods, change: &surge };
 
     let rolls = old_count > 0 && (is_audit || old.is_some_and(|it| demand::replaces_pods(new, it)));
+    // The server holds the workload itself to the quotas.
+    let [_, for_owner, for_pods] = Part::ALL.map(grows);
     let asks = [
-        Some(grows(Part::Owner)),
-        Some(grows(Part::Pods)),
+        Some(for_owner),
+        Some(for_pods),
         (rolls && count >= old_count).then_some(replaces),
         (rolls && demand::surges_first(new, count).is_some()).then_some(surges),
     ];

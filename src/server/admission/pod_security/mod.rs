@@ -25,6 +25,16 @@ pub(super) const PLUGIN: Plugin = Plugin {
     ..Plugin::named("PodSecurity")
 };
 
+/// The same without the rules for Namespaces and templates.
+pub(super) const FOR_PODS: Plugin = Plugin {
+    validate: |attempt, check| {
+        if attempt.is("", "Pod") {
+            judge_pod(attempt, check);
+        }
+    },
+    ..PLUGIN
+};
+
 /// The server sums all violations up in one warning. Ours spells out this many.
 const MOST_LISTED: usize = 10;
 

@@ -105,6 +105,7 @@ impl Usage {
     }
 
     /// Whether a quota's resource is a number of objects, other than of Pods or claims.
+    #[cfg(feature = "yaml")]
     pub fn is_plain_count(name: &str) -> bool {
         name.strip_prefix("count/")
             .is_some_and(|it| !matches!(it, "pods" | "persistentvolumeclaims"))
