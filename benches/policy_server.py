@@ -12,7 +12,15 @@ import yaml
 from apiserver import Json
 from cluster import make
 from command_line import DEPLOYMENT
-from kubewarden import ACCOUNT, NAMESPACE, ROOT, FullCluster, PolicyServer, control_plane, shipped_policy
+from kubewarden import (
+    ACCOUNT,
+    NAMESPACE,
+    ROOT,
+    FullCluster,
+    PolicyServer,
+    control_plane,
+    shipped_policy,
+)
 from measure import Row, duration
 from module import MODULE, PARSING_POLICY, admission_payload
 
@@ -42,11 +50,17 @@ def request(cluster: FullCluster, namespace: str, *, is_limited: bool) -> Json:
         cluster.create(make(("v1", "LimitRange"), "limits", namespace, spec={"limits": limits}))
         hard = {"pods": "50", "requests.memory": "20Gi"}
         status = {"hard": hard, "used": {"pods": "9", "requests.memory": "3Gi"}}
-        cluster.create(make(("v1", "ResourceQuota"), "compute", namespace, spec={"hard": hard}, status=status))
+        cluster.create(
+            make(("v1", "ResourceQuota"), "compute", namespace, spec={"hard": hard}, status=status)
+        )
     deployment = yaml.safe_load(DEPLOYMENT.read_text("utf-8"))
     deployment["metadata"]["namespace"] = namespace
     path = f"/apis/apps/v1/namespaces/{namespace}/deployments?dryRun=All"
-    return {"request": json.loads(admission_payload(cluster.must("POST", path, deployment), {}))["request"]}
+    return {
+        "request": json.loads(admission_payload(cluster.must("POST", path, deployment), {}))[
+            "request"
+        ]
+    }
 
 
 def load(server: PolicyServer, policy: str, body: Json) -> tuple[float, float]:
@@ -54,14 +68,24 @@ def load(server: PolicyServer, policy: str, body: Json) -> tuple[float, float]:
     (server.dir / "request.json").write_text(json.dumps(body))
     (server.dir / "load.lua").write_text(SCRIPT)
     flags = ["-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "-s", "load.lua"]
-    text = subprocess.check_output(["wrk", *flags, f"{server.url}/validate/{policy}"], cwd=server.dir)
+    text = subprocess.check_output(
+        ["wrk", *flags, f"{server.url}/validate/{policy}"], cwd=server.dir
+    )
     rate, latency = text.split()[-2:]
     return float(rate), float(latency)
 
 
 def annotated(module: Path, scratch: Path) -> Path:
     output = scratch / module.name
-    command = ["kwctl", "annotate", "-m", str(ROOT / "metadata.yml"), "-o", str(output), str(module)]
+    command = [
+        "kwctl",
+        "annotate",
+        "-m",
+        str(ROOT / "metadata.yml"),
+        "-o",
+        str(output),
+        str(module),
+    ]
     subprocess.run(command, check=True)
     return output
 
@@ -79,7 +103,10 @@ def rows(scratch: Path) -> Iterator[Row]:
     }
     with control_plane() as cluster, PolicyServer(cluster, policies, tls=False) as server:
         cluster.create_all(ROOT / "rbac.yaml")
-        free, limited = request(cluster, "free", is_limited=False), request(cluster, "limited", is_limited=True)
+        free, limited = (
+            request(cluster, "free", is_limited=False),
+            request(cluster, "limited", is_limited=True),
+        )
         server.wait_until_ready()
         trials = [
             ("policy-server with a policy that only parses", "parsing", free, None),
@@ -87,8 +114,13 @@ def rows(scratch: Path) -> Iterator[Row]:
             ("the same with `lookups`", "lookups", free, 60),
             ("the same under a quota, a LimitRange and Pod Security", "lookups", limited, 60),
         ]
-        rounds = [[load(server, policy, body) for _, policy, body, _ in trials] for _ in range(ROUNDS)]
-    medians = [[statistics.median(it) for it in zip(*own, strict=True)] for own in zip(*rounds, strict=True)]
+        rounds = [
+            [load(server, policy, body) for _, policy, body, _ in trials] for _ in range(ROUNDS)
+        ]
+    medians = [
+        [statistics.median(it) for it in zip(*own, strict=True)]
+        for own in zip(*rounds, strict=True)
+    ]
     for (what, _, _, least), (rate, latency) in zip(trials, medians, strict=True):
         figure = f"{rate:,.0f} requests a second, 99% within {duration(latency)}"
         share = 100 * rate / medians[0][0]

@@ -18,11 +18,23 @@ import yaml
 
 from apiserver import Json
 from cluster import POD, eventually, make
-from kubewarden import ACCOUNT, NAMESPACE, ROOT, FullCluster, PolicyServer, control_plane, shipped_policy
+from kubewarden import (
+    ACCOUNT,
+    NAMESPACE,
+    ROOT,
+    FullCluster,
+    PolicyServer,
+    control_plane,
+    shipped_policy,
+)
 
 CAUSES = yaml.safe_load((ROOT / "conformance/policy/causes.yaml").read_text("utf-8"))
 BY_NAME = {cause["name"]: cause for cause in CAUSES["causes"]}
-DEPLOYMENT, REPLICA_SET, QUOTA = ("apps/v1", "Deployment"), ("apps/v1", "ReplicaSet"), ("v1", "ResourceQuota")
+DEPLOYMENT, REPLICA_SET, QUOTA = (
+    ("apps/v1", "Deployment"),
+    ("apps/v1", "ReplicaSet"),
+    ("v1", "ResourceQuota"),
+)
 CONTROLLERS = "deployment,replicaset,resourcequota,serviceaccount,clusterrole-aggregation"
 # For so long, policy-server remembers an object or a right.
 CACHED_SECONDS = 5
@@ -73,7 +85,8 @@ class Scene:
     def has_pods(self, count: int) -> bool | None:
         used = [it["status"]["used"].get("pods", str(count)) for it in self.all(QUOTA)]
         counts = [it["status"].get("replicas") for it in self.all(DEPLOYMENT)]
-        return len(self.all(POD)) == count and set(used) <= {str(count)} and counts == [count] or None
+        is_counted = set(used) <= {str(count)} and counts == [count]
+        return (is_counted and len(self.all(POD)) == count) or None
 
 
 def each_cause(cluster: FullCluster, policy: str) -> None:
@@ -88,7 +101,9 @@ def each_cause(cluster: FullCluster, policy: str) -> None:
 
         right = Scene(cluster, cause, policy, f"{policy}-{name}-right")
         answer = right.apply(cause["right"])
-        expect(answer.returncode == 0 and not answer.stderr, "the correction is silent", answer.stderr)
+        expect(
+            answer.returncode == 0 and not answer.stderr, "the correction is silent", answer.stderr
+        )
         eventually(lambda: right.has_pods(CAUSES["spec"]["replicas"]))  # noqa: B023
 
 
@@ -110,22 +125,31 @@ def missing_rights(cluster: FullCluster) -> None:
 def unlistable(cluster: FullCluster) -> list[str]:
     def may_list(group: str, resource: str) -> bool:
         attributes = {"verb": "list", "group": group, "resource": resource}
-        spec = {"user": "system:serviceaccount:kubewarden:audit-scanner", "resourceAttributes": attributes}
+        spec = {
+            "user": "system:serviceaccount:kubewarden:audit-scanner",
+            "resourceAttributes": attributes,
+        }
         path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
         return bool(cluster.must("POST", path, {"spec": spec})["status"]["allowed"])
 
     rules = shipped_policy()["rules"]
-    return [it for rule in rules for it in rule["resources"] if not may_list(rule["apiGroups"][0], it)]
+    return [
+        it for rule in rules for it in rule["resources"] if not may_list(rule["apiGroups"][0], it)
+    ]
 
 
 def denying(cluster: FullCluster) -> None:
     scene = Scene(cluster, BY_NAME["quota"], "denying", "denied")
     answer = scene.apply({"replicas": 4})
-    expect(answer.returncode and "[quota/exceeded]" in answer.stderr, "a denied code refuses", answer)
+    expect(
+        answer.returncode and "[quota/exceeded]" in answer.stderr, "a denied code refuses", answer
+    )
     print("   ", answer.stderr.strip().replace("\n", "\n    "))
     for replicas in (2, 3, 1):
         answer = scene.apply({"replicas": replicas})
-        expect(not answer.returncode and not answer.stderr, f"scaling to {replicas} is silent", answer)
+        expect(
+            not answer.returncode and not answer.stderr, f"scaling to {replicas} is silent", answer
+        )
         eventually(lambda: scene.has_pods(replicas))  # noqa: B023
     answer = scene.apply({"template": {"spec": {"serviceAccountName": "late"}}, "replicas": 1})
     is_warned = not answer.returncode and "[service-account/missing]" in answer.stderr
@@ -141,13 +165,23 @@ def audit(cluster: FullCluster, server: PolicyServer) -> None:
         """Asks as the scanner does."""
         kind = {"group": "apps", "version": "v1", "kind": "Deployment"}
         resource = {"group": "apps", "version": "v1", "resource": "Deployment"}
-        request = {"uid": "1", "kind": kind, "resource": resource, "operation": "CREATE", "userInfo": {}}
+        request = {
+            "uid": "1",
+            "kind": kind,
+            "resource": resource,
+            "operation": "CREATE",
+            "userInfo": {},
+        }
         body = json.dumps({"request": request | {"object": scene.all(DEPLOYMENT)[0]}}).encode()
-        call = urllib.request.Request(f"{server.url}/audit/shipped", body, {"Content-Type": "application/json"})
+        call = urllib.request.Request(
+            f"{server.url}/audit/shipped", body, {"Content-Type": "application/json"}
+        )
         trust = ssl.create_default_context(cafile=server.dir / "cert.pem")
         direct = urllib.request.ProxyHandler({})
         opener = urllib.request.build_opener(direct, urllib.request.HTTPSHandler(context=trust))
-        found: str | None = json.load(opener.open(call))["response"].get("status", {}).get("message")
+        found: str | None = (
+            json.load(opener.open(call))["response"].get("status", {}).get("message")
+        )
         return found
 
     expect(message() is None, "the audit is silent on a healthy workload", message())

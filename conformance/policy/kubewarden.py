@@ -51,7 +51,10 @@ def control_plane() -> Iterator[FullCluster]:
         cluster.create(make(ACCOUNT, "policy-server", "kubewarden"))
         reading = {"resources": ["namespaces", "pods"], "verbs": ["get", "list", "watch"]}
         reviewing = {"resources": ["subjectaccessreviews"], "verbs": ["create"]}
-        rules = [{"apiGroups": [""], **reading}, {"apiGroups": ["authorization.k8s.io"], **reviewing}]
+        rules = [
+            {"apiGroups": [""], **reading},
+            {"apiGroups": ["authorization.k8s.io"], **reviewing},
+        ]
         cluster.grant("policy-server", "kubewarden-context-watcher", rules)
         cluster.grant("audit-scanner", "view")
         yield cluster
@@ -86,13 +89,15 @@ class PolicyServer(Process):
     def kubeconfig(self) -> Path:
         path = "/api/v1/namespaces/kubewarden/serviceaccounts/policy-server/token"
         config = json.loads(self.cluster.config.read_text())
-        config["users"][0]["user"] = {"token": self.cluster.must("POST", path, {})["status"]["token"]}
+        config["users"][0]["user"] = {
+            "token": self.cluster.must("POST", path, {})["status"]["token"]
+        }
         (self.dir / "kubeconfig").write_text(json.dumps(config))
         return self.dir / "kubeconfig"
 
     def keys(self) -> list[str]:
         subprocess.run([
-            "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=policy-server",
+            "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=policy",
             "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "cert.pem",
         ], cwd=self.dir, check=True, capture_output=True)  # fmt: skip
         return ["--cert-file=cert.pem", "--key-file=key.pem"]
@@ -109,7 +114,10 @@ class PolicyServer(Process):
     def register(self, name: str) -> None:
         """As a webhook, for the namespaces that have the label `policy` with this name."""
         spec, authority = self.policies[name], (self.dir / "cert.pem").read_bytes()
-        client = {"url": f"{self.url}/validate/{name}", "caBundle": base64.b64encode(authority).decode()}
+        client = {
+            "url": f"{self.url}/validate/{name}",
+            "caBundle": base64.b64encode(authority).decode(),
+        }
         webhook = {key: spec[key] for key in ("rules", "failurePolicy", "timeoutSeconds")} | {
             "name": f"clusterwide-{name}.kubewarden.admission",
             "clientConfig": client,

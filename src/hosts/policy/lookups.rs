@@ -22,13 +22,18 @@ const USUAL_ACCOUNT: &str = "system:serviceaccount:kubewarden:policy-server";
 const PROBE: &str = "kubeverdict";
 /// The `work` of a byte that the host sends, which is parsed again for each use.
 const READING: usize = 150;
+/// That of each object in a list, whenever the list is used.
+const LOOKING_THROUGH: usize = 40;
+
+/// None if it could not be read.
+type Answer = Option<Vec<OtherObject>>;
 
 pub(super) struct Cluster<'a> {
     host: Host<'a>,
     /// The only one whose objects are read.
     namespace: &'a str,
-    /// By kind and name. A list has no name. None is what could not be read.
-    answers: RefCell<Vec<(&'static Readable, String, Option<Vec<OtherObject>>)>>,
+    /// By kind and name. A list has no name.
+    answers: RefCell<Vec<(&'static Readable, String, Answer)>>,
 }
 
 impl<'a> Cluster<'a> {
@@ -53,12 +58,12 @@ impl<'a> Cluster<'a> {
     }
 
     /// The object of this name, or all of the kind. Nothing is asked twice.
-    fn read(&self, kind: &'static Readable, name: &str) -> Option<Vec<OtherObject>> {
+    fn read(&self, kind: &'static Readable, name: &str) -> Answer {
         let is_known = |(of, own, answer): &&(&Readable, String, Option<_>)| {
             *of == kind && (own == name || answer.is_none())
         };
         if let Some((_, _, answer)) = self.answers.borrow().iter().find(is_known) {
-            return answer.clone();
+            return answer.clone().filter(|all| work::afford(all.len(), LOOKING_THROUGH));
         }
         let answer =
             if name.is_empty() { self.ask_for_all(kind) } else { self.ask_for(kind, name) };
@@ -66,7 +71,7 @@ impl<'a> Cluster<'a> {
         answer
     }
 
-    fn ask_for(&self, kind: &Readable, name: &str) -> Option<Vec<OtherObject>> {
+    fn ask_for(&self, kind: &Readable, name: &str) -> Answer {
         let namespace = kind.is_namespaced.then_some(self.namespace);
         let request = json!({
             "api_version": kind.api_version, "kind": kind.kind, "name": name,
@@ -79,7 +84,7 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    fn ask_for_all(&self, kind: &Readable) -> Option<Vec<OtherObject>> {
+    fn ask_for_all(&self, kind: &Readable) -> Answer {
         #[derive(Deserialize)]
         struct List<'a> {
             #[serde(borrow)]

@@ -126,7 +126,7 @@ fn names_amounts(pod: At<Pod>, quota: &Quota, check: &mut Check) -> bool {
             if !lacking.is_empty() {
                 let (title, name) = (&quota.title, quoted(container.name().get()));
                 let message = format_args!(
-                    "{title} limits {lacking}, which the container {name} does not set; write an amount, or give the namespace a LimitRange with defaults"
+                    "{title} limits {lacking}, which the container {name} does not set; write it, or add a LimitRange"
                 );
                 check.forbidden(Code::QUOTA_NEEDS_AMOUNTS, resources, message);
             }
