@@ -20,6 +20,10 @@ IDLE_POLICY = """(module
 OPERATION = b"validate"
 
 
+def no_cluster(*_: int) -> int:
+    raise RuntimeError("this host has no cluster")
+
+
 class Policy:
     """A compiled module."""
 
@@ -35,8 +39,11 @@ class Policy:
         self.linker.define_func("wapc", "__guest_request", pair, self.give_request)
         self.linker.define_func("wapc", "__guest_response", pair, self.take_answer)
         self.linker.define_func("wapc", "__guest_error", pair, self.take_answer)
-        # These are only called with `lookups`, which benches/policy_server.py measures.
-        self.linker.define_unknown_imports_as_traps(self.module)
+        # The host calls are only made with `lookups`, which policy_server.py measures.
+        for needed in self.module.imports:
+            if needed.name and needed.name.startswith("__host_"):
+                kind = cast(wasmtime.FuncType, needed.type)
+                self.linker.define_func("wapc", needed.name, kind, no_cluster)
         self.payload = self.answer = b""
         self.start = self.memory_used = 0
 

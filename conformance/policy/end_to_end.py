@@ -198,7 +198,7 @@ def audit(cluster: FullCluster, server: PolicyServer) -> None:
 def main(module: Path) -> None:
     inspect = ["kwctl", "inspect", "--output", "yaml", module.resolve().as_uri()]
     metadata = next(yaml.safe_load_all(subprocess.check_output(inspect)))
-    shipped = shipped_policy() | {"module": module}
+    shipped: Json = shipped_policy() | {"module": module}
     kinds = [{it["kind"] for it in side["contextAwareResources"]} for side in (metadata, shipped)]
     expect(kinds[0] == kinds[1], "kwctl reads the kinds of policy.yaml from the module", kinds)
 
