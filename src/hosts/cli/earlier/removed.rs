@@ -68,5 +68,5 @@ fn identity(object: &Object, has_aliases: bool) -> Identity {
         let (part, _) = part.split_at(part.floor_char_boundary(LONGEST_NAME_SHOWN));
         secrets.name(part.split([' ', '=', '\n']).next().unwrap_or_default())
     });
-    Identity { api_version, kind, namespace, name }
+    Identity { api_version, kind, namespace, name, is_generated: false }
 }
