@@ -34,6 +34,10 @@ fn files_mean_what_they_mean_to_kubectl() {
             |flags| run(&folder, &format!("check --kubernetes-version 1.34 {flags} {file}")).status;
         let on_request = REFUSED_ON_REQUEST.iter().find(|(name, _)| *name == file);
         match (wanted, on_request) {
+            // The server takes both, and one of them is lost.
+            ("accept", _) if file == "stream-same-object-twice.yaml" => {
+                assert_eq!((status(""), status("--deny-warnings")), (0, 1))
+            }
             ("accept", _) => assert_eq!(status("--deny-warnings --deny-unchecked"), 0, "{row:?}"),
             ("refuse", _) => assert_eq!(status(""), 1, "{row:?}"),
             ("flag", _) => assert_eq!((status(""), status("--deny-warnings")), (0, 1), "{row:?}"),

@@ -3,7 +3,7 @@
 use super::Asker;
 use super::follow::{Reference, SERVICES, title};
 use crate::model::document::Raw;
-use crate::project::index::cards::{Topic, all_at, text_at};
+use crate::project::index::cards::{Topic, all_at, is_unsettled, text_at};
 use crate::server::rules::prelude::*;
 
 const NO_ROUTE: &str = "requests will fail with status 503";
@@ -55,7 +55,7 @@ pub(super) fn service(
     let facts = card.facts();
     let (topic, wanted, shown) = match port.raw() {
         Raw::Int(number) => (Topic::Port, number.to_string(), number.to_string()),
-        Raw::Text(name) if !name.contains(['$', '{']) => {
+        Raw::Text(name) if !is_unsettled(name) => {
             (Topic::PortName, name.into(), format!("named {}", quoted(name)))
         }
         _ => return,

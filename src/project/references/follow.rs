@@ -4,8 +4,9 @@ use std::fmt::Display;
 
 use super::Asker;
 use crate::model::document::limits::MOST_FINDINGS;
+use crate::model::schema::Resource;
 use crate::model::wording::did_you_mean;
-use crate::project::index::cards::{Answer, Card, Topic};
+use crate::project::index::cards::{Answer, Card, Topic, is_unsettled};
 use crate::project::kubelet::MOST_TRIED;
 use crate::server::Collection;
 use crate::server::near_miss::is_slip;
@@ -65,7 +66,7 @@ impl<'v> Asker<'v, '_> {
         // A plugin has filled it in, or a tool has yet to.
         if name.is_empty()
             || !reference.name.is_written()
-            || [name, of.namespace].iter().any(|it| it.contains(['$', '{']))
+            || [name, of.namespace].iter().any(|it| is_unsettled(it))
         {
             return None;
         }
@@ -138,7 +139,10 @@ impl<'v> Asker<'v, '_> {
         let is_copied =
             |it: &&Card| it.name() == name && it.facts().get(Topic::Field, "copied").is_some();
         let is_of_set = |set: &&Card| name.contains(&format!("-{}-", set.name()));
+        let resource = Resource::of_kind(of.kind).find(|it| it.api_version == "v1");
         view.may_be_made(of, name)
+            || resource.is_some_and(|it| view.may_be_created(&[it.plural]))
+            || view.cards(of.kind, Some(of.namespace)).iter().any(|it| is_unsettled(it.name()))
             || of.kind == SECRETS.kind && view.cards(of.kind, None).iter().any(is_copied)
             || of.kind == CLAIMS.kind
                 && view.cards("StatefulSet", Some(of.namespace)).iter().any(is_of_set)

@@ -3,7 +3,7 @@
 use super::follow::{Reference, SECRETS, title};
 use super::{Asker, backends};
 use crate::model::document::Raw;
-use crate::project::index::cards::{Card, Topic, all_at, text_at};
+use crate::project::index::cards::{Card, Topic, all_at, is_unsettled, text_at};
 use crate::server::Collection;
 use crate::server::rules::prelude::*;
 
@@ -62,7 +62,7 @@ fn target<'v>(
 /// Whether the asker's own namespace is certain, and is not this one.
 fn is_outside(asker: &Asker, namespace: &str) -> bool {
     let is_placed = !text_at(asker.object, "metadata.namespace").is_empty();
-    is_placed && namespace != asker.namespace && !namespace.contains(['$', '{'])
+    is_placed && namespace != asker.namespace && !is_unsettled(namespace)
 }
 
 fn attach(asker: &mut Asker, parent: Cursor, gateway: &Card) {
@@ -75,7 +75,7 @@ fn attach(asker: &mut Asker, parent: Cursor, gateway: &Card) {
         } else {
             field.text().into()
         };
-        if !facts.has(Topic::Field, fact, &wanted) && !wanted.contains(['$', '{']) {
+        if !facts.has(Topic::Field, fact, &wanted) && !is_unsettled(&wanted) {
             let hint = asker.hint(
                 &wanted,
                 &mut facts.all(Topic::Field).filter(|it| it.0 == fact).map(|it| it.1),

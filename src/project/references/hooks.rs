@@ -2,6 +2,7 @@
 
 use super::Asker;
 use super::follow::title;
+use crate::project::Apply;
 use crate::project::index::cards::{Card, Topic, annotation};
 use crate::server::Collection;
 use crate::server::rules::prelude::*;
@@ -77,9 +78,14 @@ pub(super) fn advise(asker: &mut Asker, of: Collection, name: Cursor) {
         None => SYNC,
     };
     let Some(moment @ (phase, _)) = order.moment(&own) else { return };
-    // On an upgrade, a hook of the installation may still be there.
-    let is_late = |card: &Card| {
-        order.moment(&annotations_of(card)).map_or(order.phases == INSTALL.phases, |it| it > moment)
+    // Among hooks of one weight, Helm goes by name. Argo CD, which reads them too, goes by kind.
+    let loses_tie = order.hook == HELM_HOOK
+        && matches!(view.project.apply, Some(Apply::Helm3 | Apply::Helm4))
+        && name.text() > view.asker.name.as_str();
+    let is_late = |card: &Card| match order.moment(&annotations_of(card)) {
+        Some(other) => other > moment || other == moment && loses_tie,
+        // On an upgrade, a hook of the installation may still be there.
+        None => order.phases == INSTALL.phases,
     };
     if !needed.iter().all(is_late)
         || view.is_deployed(of, name.text())

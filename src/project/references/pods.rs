@@ -2,7 +2,7 @@
 
 use api::core_v1::{ConfigMapKeySelector, Container, PodSpec};
 
-use super::follow::{CONFIG_MAPS, Reference, SECRETS, title};
+use super::follow::{CLAIMS, CONFIG_MAPS, Reference, SECRETS, title};
 use super::{Asker, hooks, volumes};
 use crate::project::index::cards::{Answer, Card, Topic};
 use crate::project::kubelet::{MOST_TRIED, NO_START, variables};
@@ -36,12 +36,26 @@ pub(super) fn follow<'v>(asker: &mut Asker<'v, '_>, spec: At<'v, PodSpec>) {
 impl<'v> Asker<'v, '_> {
     /// An object in the Pod's namespace without which it does not start.
     pub fn need(&mut self, of: Collection, name: At<Str>, effect: &str) -> Option<&'v Card> {
-        let of = of.within(self.namespace);
-        let both = [CONFIG_MAPS, SECRETS].map(|it| it.within(self.namespace));
+        self.need_with_key(of, name, "", effect)
+    }
+
+    /// Many an application has a Secret in the cluster that is named like its ConfigMap. So one is
+    /// taken for the other only if it has the `key`, or if all are known.
+    fn need_with_key(
+        &mut self,
+        of: Collection,
+        name: At<Str>,
+        key: &str,
+        effect: &str,
+    ) -> Option<&'v Card> {
+        let (view, of) = (self.view, of.within(self.namespace));
         hooks::advise(self, of, *name);
-        // Many an application has both under one name, of which only the ConfigMap is in its repository.
-        let look_alikes: &[_] =
-            if both.contains(&of) && self.view.knows_all(of) { &both } else { &[] };
+        let other =
+            [if of.kind == SECRETS.kind { CONFIG_MAPS } else { SECRETS }.within(of.namespace)];
+        let has_key = || matches!(view.card(other[0], name.get()), Answer::Found(it) if it.facts().get(Topic::Key, key).is_some());
+        let is_alike =
+            of.kind != CLAIMS.kind && (view.knows_all(of) || !key.is_empty() && has_key());
+        let look_alikes: &[_] = if is_alike { &other } else { &[] };
         self.follow(Reference { look_alikes, ..Reference::to(of, name, effect) })
     }
 
@@ -81,7 +95,8 @@ fn environment(asker: &mut Asker, container: At<Container>, links_services: bool
         let secret: At<ConfigMapKeySelector> = source.secret_key_ref().cast();
         for (of, selector) in [(CONFIG_MAPS, source.config_map_key_ref()), (SECRETS, secret)] {
             let is_needed = selector.is_set() && !selector.optional().get();
-            let card = is_needed.then(|| asker.need(of, selector.name(), NO_START));
+            let card = is_needed
+                .then(|| asker.need_with_key(of, selector.name(), selector.key().get(), NO_START));
             let (Some(card), key) = (card.flatten(), selector.key()) else { continue };
             asker.need_key(card, key, NO_START);
             if card.facts().get(Topic::Key, key.get()) == Some("binaryData") {
@@ -116,7 +131,6 @@ fn pull_secrets(asker: &mut Asker, spec: At<PodSpec>) {
         let card = asker.follow(Reference::to(SECRETS.within(asker.namespace), name, EFFECT));
         if let Some(card) = card.filter(|it| !it.is_made && !it.facts().is_partial())
             && !card.facts().field("type").starts_with("kubernetes.io/docker")
-            && !card.facts().field("type").starts_with("ENC[")
         {
             let message = format_args!(
                 "{} is not of the type kubernetes.io/dockerconfigjson, so {EFFECT}",

@@ -7,7 +7,7 @@ use api::policy_v1::PodDisruptionBudget;
 
 use super::Asker;
 use super::follow::title;
-use crate::project::index::cards::{Card, Topic};
+use crate::project::index::cards::{Card, Topic, is_unsettled};
 use crate::project::kubelet::MOST_TRIED;
 use crate::server::Collection;
 use crate::server::near_miss::is_slip;
@@ -114,7 +114,7 @@ fn is_added_later(key: &str) -> bool {
 /// Whether the Pods of `card` have the label, or may get it.
 fn has_label(card: &Card, topic: Topic, key: &str, value: &str) -> bool {
     match card.facts().get(topic, key) {
-        Some(own) => own == value || own.contains(['$', '{']),
+        Some(own) => own == value || is_unsettled(own),
         None if key == POD_NAME => {
             let (set, ordinal) = value.rsplit_once('-').unwrap_or_default();
             card.kind() == "StatefulSet" && card.name() == set && ordinal.parse::<u32>().is_ok()
@@ -175,10 +175,14 @@ impl<'v> Selector<'v> {
         let candidates =
             if written.is_empty() { view.workloads() } else { view.saying(Topic::Label, &written) };
         let Some(mut selected) = candidates else { return Vec::new() };
+        let is_own = |card: &&Card| view.is_beside(card) && self.matches(card);
+        let own = Vec::from_iter(selected.iter().copied().filter(is_own));
+        if !own.is_empty() {
+            return own;
+        }
         selected.retain(|card| self.matches(card));
         let is_in_any_environment = !selected.is_empty();
         selected.retain(|card| view.meets(card));
-        selected.sort_by_key(|card| !view.is_beside(card));
         if selected.is_empty() {
             self.miss(asker, is_in_any_environment);
         }
@@ -190,8 +194,14 @@ impl<'v> Selector<'v> {
         let is_absent = self.is_needed
             && view.knows_all(Collection::of("", "Pod").within(asker.namespace))
             && !view.may_have_unseen_pods();
-        let known =
-            view.workloads().filter(|_| is_absent || !is_in_any_environment).unwrap_or_default();
+        if is_in_any_environment && !is_absent {
+            return;
+        }
+        let mut known = view.workloads().unwrap_or_default();
+        if known.len() > MOST_TRIED {
+            known.retain(|card| view.is_beside(card));
+            known.truncate(MOST_TRIED);
+        }
         // A variable may stand for the value.
         if known.iter().any(|card| self.matches(card) && view.meets(card)) {
             return;

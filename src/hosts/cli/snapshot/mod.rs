@@ -17,8 +17,9 @@ use crate::model::schema::{Resource, group_of};
 use crate::project::{Coverage, USUAL_KINDS};
 
 /// What is read besides the kinds that the plugins ask for: by name, by a quota's sums, or by `rehearse`.
-const MORE_KINDS: [&str; 20] = [
+const MORE_KINDS: [&str; 22] = [
     "CSINode",
+    "ClusterRole",
     "ConfigMap",
     "CronJob",
     "CustomResourceDefinition",
@@ -34,6 +35,7 @@ const MORE_KINDS: [&str; 20] = [
     "PodDisruptionBudget",
     "ReplicaSet",
     "ReplicationController",
+    "Role",
     "Secret",
     "Service",
     "ServiceCIDR",

@@ -299,18 +299,23 @@ impl<'s> Builder<'s> {
 
     #[inline]
     fn value(&mut self, raw: Raw, span: Span) -> Result<Value, Remark> {
-        let raw = if let Raw::Float(number) = raw { scalar::number(number) } else { raw };
-        Ok(match raw {
-            Raw::Text(text) => Value::Text(self.document.keep(text)),
-            Raw::Bool(value) => Value::Bool(value),
-            Raw::Int(value) => Value::Int(value),
-            Raw::Float(value) if value.is_finite() => Value::Float(value),
-            Raw::Float(_) => {
-                return Err(Remark::new(span, "JSON has no such number; put it in quotes"));
-            }
-            Raw::Null | Raw::Unset | Raw::List | Raw::Map => Value::Null,
-        })
+        value_of(raw, &mut self.document)
+            .ok_or_else(|| Remark::new(span, "JSON has no such number; put it in quotes"))
     }
+}
+
+/// None for a number that JSON lacks.
+#[inline]
+pub(super) fn value_of(raw: Raw, document: &mut Document) -> Option<Value> {
+    let raw = if let Raw::Float(number) = raw { scalar::number(number) } else { raw };
+    Some(match raw {
+        Raw::Text(text) => Value::Text(document.keep(text)),
+        Raw::Bool(value) => Value::Bool(value),
+        Raw::Int(value) => Value::Int(value),
+        Raw::Float(value) if value.is_finite() => Value::Float(value),
+        Raw::Float(_) => return None,
+        Raw::Null | Raw::Unset | Raw::List | Raw::Map => Value::Null,
+    })
 }
 
 #[inline]

@@ -3,6 +3,8 @@
 mod builder;
 mod dialect;
 mod keys;
+#[cfg(feature = "cli")]
+mod plain;
 mod scalar;
 mod syntax;
 
@@ -30,6 +32,10 @@ pub(crate) struct Parsed {
 
 /// Reads the first document of `source`. The root is unset if there is none.
 pub(crate) fn parse(source: &str) -> Result<Parsed, Remark> {
+    #[cfg(feature = "cli")]
+    if let Some(parsed) = plain::read(source) {
+        return Ok(parsed);
+    }
     syntax::refuse_control_characters(source)?;
     builder::build(source, source).or_else(|flaw| match dialect::repaired(source) {
         Some(repaired) => builder::build(source, &repaired),

@@ -18,6 +18,7 @@ pub(super) enum Sort {
     /// Only those of `FIELDS`, and when it is deployed.
     Fields,
     Keys,
+    Role,
     Service,
     Pods,
     /// A custom resource whose operator may make anything.
@@ -72,6 +73,7 @@ impl Sort {
         match (group, kind) {
             ("", "ConfigMap" | "Secret") => Self::Keys,
             ("", "Service") => Self::Service,
+            ("rbac.authorization.k8s.io", "Role" | "ClusterRole") => Self::Role,
             ("", "Pod") => Self::Pods,
             ("" | "apps" | "batch", _) if is_workload(kind) => Self::Pods,
             ("", "PersistentVolume" | "PersistentVolumeClaim" | "ServiceAccount")
@@ -137,6 +139,7 @@ pub(super) fn facts(sort: Sort, object: &Object) -> Facts {
         }
         match sort {
             Sort::Keys => keys(object, facts),
+            Sort::Role => creatable(root, facts),
             Sort::Service => service(root, facts),
             Sort::Pods => pods(root, facts),
             Sort::Operated => names_in(root, facts),
@@ -181,6 +184,18 @@ fn keys(object: &Object, facts: &mut Draft) {
         || invites_additions(root)
     {
         facts.add(Topic::Partial, "", "");
+    }
+}
+
+fn creatable(role: Cursor, facts: &mut Draft) {
+    for rule in all_at(role, "rules.*") {
+        let has =
+            |path, wanted: &[&str]| all_at(rule, path).iter().any(|it| wanted.contains(&it.text()));
+        if has("verbs.*", &["create", "*"]) && has("apiGroups.*", &["", "apps", "*"]) {
+            for resource in all_at(rule, "resources.*").into_iter().map(Cursor::text) {
+                facts.add(Topic::Creatable, resource.trim_matches('*'), "");
+            }
+        }
     }
 }
 

@@ -2,6 +2,13 @@
 
 use std::ops::Range;
 
+use crate::project::manifest::unknown::{has_mark, is_encrypted};
+
+/// Whether a tool or the cluster has yet to give this text its value.
+pub(in crate::project) fn is_unsettled(text: &str) -> bool {
+    text.contains(['$', '{']) || text.contains('z') && has_mark(text) || is_encrypted(text)
+}
+
 /// What a fact's name and value are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::project) enum Topic {
@@ -29,6 +36,8 @@ pub(in crate::project) enum Topic {
     Port,
     /// A node port or an address, which only one Service can have.
     Allocation,
+    /// A resource that a role allows to create, or nothing for all.
+    Creatable,
     /// A name that the object hands to a program, which may make something of that name.
     Word,
 }
@@ -53,13 +62,19 @@ impl Draft {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte);
         let may_be_shown = topic == Topic::Allocation || name.bytes().all(is_plain);
         if may_be_shown && name.len().max(value.len()) <= LONGEST {
-            let start = self.text.len();
-            self.text.extend([name, value]);
-            let bounds = [start, start + name.len(), self.text.len()].map(|at| at as u32);
-            self.rows.push((topic, bounds));
-        } else if matches!(topic, Topic::Key | Topic::PortName) && name.contains(['$', '{']) {
-            self.add(Topic::Partial, "", "");
+            self.push(topic, name, value);
         }
+        if matches!(topic, Topic::Field | Topic::Key | Topic::PortName)
+            && (is_unsettled(name) || is_unsettled(value))
+        {
+            self.push(Topic::Partial, "", "");
+        }
+    }
+
+    fn push(&mut self, topic: Topic, name: &str, value: &str) {
+        let start = self.text.len();
+        self.text.extend([name, value]);
+        self.rows.push((topic, [start, start + name.len(), self.text.len()].map(|at| at as u32)));
     }
 }
 
@@ -82,7 +97,7 @@ impl Facts {
         draft.rows.iter().for_each(|row| _ = sorted.insert(read(&draft.text, row)));
         let text = String::with_capacity(draft.text.len());
         let mut all = Draft { text, rows: Vec::with_capacity(sorted.len()) };
-        sorted.into_iter().for_each(|(topic, name, value)| all.add(topic, name, value));
+        sorted.into_iter().for_each(|(topic, name, value)| all.push(topic, name, value));
         Self { text: all.text, rows: all.rows }
     }
 

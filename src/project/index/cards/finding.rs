@@ -12,8 +12,6 @@ use crate::project::index::environments::Candidate;
 use crate::project::index::view::MOST_CANDIDATES;
 use crate::server::Collection;
 
-/// Each object that asks in vain looks at each of these for a hint.
-const MOST_HINTS: usize = 500;
 const POD_KINDS: [&str; 8] = [
     "Deployment",
     "StatefulSet",
@@ -81,7 +79,7 @@ impl<'v> View<'v, '_> {
     }
 
     pub fn is_beside(&self, card: &Card) -> bool {
-        !card.is_exported && *card.path == *self.path
+        !card.is_exported && card.path.as_os_str() == self.path.as_os_str()
     }
 
     pub fn is_in_same_folder(&self, card: &Card) -> bool {
@@ -123,7 +121,7 @@ impl<'v> View<'v, '_> {
         for directory in self.directories() {
             for kind in POD_KINDS {
                 let cards = directory.under(&[kind, &self.asker.namespace]);
-                if all.len() + cards.len() > MOST_HINTS {
+                if all.len() + cards.len() > MOST_CANDIDATES {
                     return None;
                 }
                 all.extend(cards.iter().filter(|card| card.sort == Sort::Pods));
@@ -200,6 +198,17 @@ impl<'v> View<'v, '_> {
 
     pub fn may_have_unseen_pods(&self) -> bool {
         self.has_maker(&self.asker.namespace, &|card| card.sort == Sort::Operated)
+            || self.may_be_created(&["daemonsets", "deployments", "pods", "statefulsets"])
+    }
+
+    /// Whether a role in the asker's own file lets a program create one of these resources.
+    pub fn may_be_created(&self, resources: &[&str]) -> bool {
+        let roles =
+            [self.cards("Role", Some(&self.asker.namespace)), self.cards("ClusterRole", None)];
+        let mut own = roles.iter().flatten().filter(|role| self.is_beside(role));
+        own.any(|role| {
+            resources.iter().chain(&[""]).any(|it| role.facts().has(Topic::Creatable, it, ""))
+        })
     }
 
     /// The asker's own cards in its file that come before it.

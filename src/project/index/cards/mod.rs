@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(in crate::project) use describe::{all_at, allocations, annotation, pod_template, text_at};
 pub(super) use directory::Directory;
-pub(in crate::project) use facts::{Facts, Topic};
+pub(in crate::project) use facts::{Facts, Topic, is_unsettled};
 pub(in crate::project) use finding::Answer;
 
 use super::environments::Candidate;
