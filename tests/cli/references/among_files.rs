@@ -50,9 +50,10 @@ fn a_node_port_is_refused_only_where_both_services_are_surely_sent() {
 
 #[test]
 fn an_export_tells_what_is_absent_of_the_kinds_that_it_covers() {
+    let export = settings().replace("settings", "settings, namespace: default");
     let check = |container: &str| {
         in_files(
-            &[("state.yaml", &settings()), ("a.yaml", &pod(container, ""))],
+            &[("state.yaml", &export), ("a.yaml", &pod(container, ""))],
             "--state state.yaml a.yaml",
         )
         .1
@@ -75,5 +76,25 @@ fn both_places_are_shown_wherever_they_stand_in_a_long_stream() {
         let run = pipe(filler.clone() + &pod(&reads("secret", name, "kye"), ""), "check");
         run.says(0, &format!("Secret default/{name}, at stdin:{line}"));
         assert!(run.out.contains("did you mean \"key\"") && !run.out.contains("hunter2"));
+    }
+}
+
+#[test]
+fn a_backend_in_another_namespace_needs_a_grant() {
+    let api = "gateway.networking.k8s.io/v1";
+    let route = object(
+        api,
+        "HTTPRoute",
+        "a, namespace: a",
+        "spec: {rules: [{backendRefs: [{name: a, namespace: b, port: 80}]}]}",
+    );
+    for (kind, found) in [("GRPCRoute", &["reference/missing"][..]), ("HTTPRoute", &[])] {
+        let spec =
+            format!("spec: {{from: [{{kind: {kind}, namespace: a}}], to: [{{kind: Service}}]}}");
+        let grant = object(api, "ReferenceGrant", "a, namespace: b", &spec);
+        assert_eq!(
+            in_files(&[("state.yaml", &grant), ("a.yaml", &route)], "--state state.yaml a.yaml").1,
+            found
+        );
     }
 }

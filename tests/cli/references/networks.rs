@@ -87,17 +87,6 @@ fn a_route_must_be_let_in() {
     let text = route("kube-public", "parentRefs: [{name: edge, namespace: default}]") + &gateway;
     let open = "443, allowedRoutes: {namespaces: {from: All}}";
     finds("", &text, ["reference/unsuitable", "allowedRoutes"], ["443", open]);
-    let grant = "spec: {from: [{kind: GRPCRoute, namespace: kube-public}], to: [{kind: Service}]}";
-    let text =
-        route("kube-public", "rules: [{backendRefs: [{name: a, namespace: default, port: 80}]}]")
-            + &service("a", "ports: [{port: 80}]")
-            + &object(GATEWAY_API, "ReferenceGrant", "a", grant);
-    finds(
-        "--complete",
-        &text,
-        ["reference/missing", "RefNotPermitted"],
-        ["GRPCRoute", "HTTPRoute"],
-    );
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn operators_make_secrets() {
     let fault = ["reference/key-missing", "no key \"user\""];
     let external = "spec: {target: {name: ledger}, data: [{secretKey: pass}]}";
     let text = object("external-secrets.io/v1", "ExternalSecret", "a", external) + &asker;
-    finds("--complete", &text, fault, ["data:", "dataFrom: [{extract: {}}], data:"]);
+    finds("--complete", &text, fault, [" data:", " dataFrom: [{extract: {}}], data:"]);
     let text = object(
         "bitnami.com/v1alpha1",
         "SealedSecret",

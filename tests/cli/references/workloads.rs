@@ -127,6 +127,6 @@ fn a_pod_needs_its_claim_in_the_right_mode() {
         ["reference/unsuitable", "volumeDevices"],
         ["Block", "Filesystem"],
     );
-    let text = user.replace("data", "v-db-0") + &workload("StatefulSet", "", "");
+    let text = user.replace("Name: data", "Name: v-db-0") + &workload("StatefulSet", "", "");
     finds("--complete", &text, ["reference/missing", "Pending"], ["db", "web"]);
 }
