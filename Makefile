@@ -39,6 +39,7 @@ WASM := --locked --target wasm32-unknown-unknown --target-dir target/wasm --no-d
 BUILT := target/wasm/wasm32-unknown-unknown
 BASELINES := --package kubeverdict-baselines
 NPM := npm --prefix playground
+RENDERERS := scripts/with-programs helm,kustomize
 CLIPPY := cargo clippy --locked
 
 .PHONY: run policy playground serve docs test native e2e lint bench fuzz
@@ -85,7 +86,7 @@ docs:
 test: RUNNER := target/debug/kubeverdict-runner
 test: BINDGEN := target/debug/kubeverdict-bindgen
 test: native policy playground test-scripts
-	cargo test --locked --workspace --no-fail-fast
+	$(RENDERERS) cargo test --locked --workspace --no-fail-fast
 ifeq ($(MODULES),shipped)
 	cargo test --locked --workspace --test module -- --ignored --skip public_
 endif
@@ -128,7 +129,7 @@ lint: playground/node_modules
 bench: policy playground
 	cargo build --locked --release --bins --package kubeverdict $(BASELINES) --features scan
 	scripts/wasm-cargo rustc $(WASM) --lib --crate-type cdylib --profile wasm $(BASELINES) --features policy -- $(SMALLER)
-	PYTHONPATH=conformance:conformance/policy:conformance/rehearse scripts/python-tool python benches/run.py $(BENCH_CASES)
+	PYTHONPATH=conformance:conformance/policy:conformance/rehearse $(RENDERERS) scripts/python-tool python benches/run.py $(BENCH_CASES)
 
 fuzz:
 	for target in $(FUZZ_TARGETS); do fuzz/run $$target $(FUZZ_SECONDS) || exit; done
