@@ -62,7 +62,10 @@ fn is_set_by(spec: &Part, finding: &Finding, trail: &Trail) -> bool {
     let labels = ["labels", "commonLabels", "commonAnnotations", "commonMetadata"];
     match (trail.head.kind.as_str(), last) {
         _ if finding.code == Code::FIELD_UNKNOWN => false,
-        (_, "namespace") | ("Namespace", "name") => has(&["namespace", "targetNamespace"]),
+        ("Namespace", _) if trail.keys().eq(["metadata", "name"]) => {
+            has(&["namespace", "targetNamespace"])
+        }
+        (_, "namespace") => has(&["namespace", "targetNamespace"]),
         (_, "name") if finding.field == "metadata.name" && finding.code == Code::NAME_INVALID => {
             // An affix mends only how a name starts or ends.
             let name = &trail.head.name;

@@ -71,6 +71,7 @@ impl Manifests {
             None => (self.file_with(trail.end.text()))
                 .or_else(|| self.setting(trail, false).map(|part| trail.spot_at(&part)))
                 .or_else(|| reach.map(|reach| reach.part.spot()))
+                .or_else(|| self.chart_value(trail).map(|part| part.spot()))
                 .or_else(|| self.generator(&trail.head).map(|generator| generator.spot()))?,
         };
         Some(spot)
@@ -109,6 +110,13 @@ impl Manifests {
         let specs = self.edits.iter().rev();
         let mut settings = specs.flat_map(|edits| keys.iter().map(|key| edits.spec.get(key)));
         settings.find_map(|setting| first_where(&setting, &gives))
+    }
+
+    fn chart_value(&self, trail: &Trail) -> Option<Part> {
+        let gives = |part: &Part| {
+            part.key() == trail.end.key() && part.is_scalar() && trail.ends_like(part)
+        };
+        self.edits.iter().find_map(|edits| first_where(&edits.spec.get("helmCharts"), &gives))
     }
 
     fn generator(&self, head: &Head) -> Option<Part> {

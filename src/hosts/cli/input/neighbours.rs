@@ -12,8 +12,14 @@ use crate::model::document::limits::LARGEST_OBJECT;
 use crate::project::manifest::NonManifest;
 
 /// The keys of a kustomization whose strings name files that are not manifests.
-const LISTS_OF_INPUTS: [&str; 5] =
-    ["configurations", "generators", "patchesStrategicMerge", "transformers", "validators"];
+const LISTS_OF_INPUTS: [&str; 6] = [
+    "configurations",
+    "generators",
+    "patches",
+    "patchesStrategicMerge",
+    "transformers",
+    "validators",
+];
 /// The same, in an entry of one of its other keys.
 const KEYS_OF_INPUTS: [&str; 6] =
     ["additionalValuesFiles", "env", "envs", "files", "path", "valuesFile"];

@@ -112,11 +112,15 @@ impl<'a> Render<'a> {
     /// Each in the file that a person must edit.
     pub fn placed(&mut self) -> Vec<(Input, Verdict)> {
         let all = std::mem::take(&mut self.placing).finish(&mut self.notes);
-        let all = Vec::from_iter(
-            all.into_iter().map(|(path, verdict)| (Input::file(path, false), verdict)),
-        );
-        all.iter().for_each(|(input, verdict)| self.notes.count(input, verdict));
-        all
+        let in_file = |(path, mut verdict): (PathBuf, Verdict)| {
+            let input = Input::file(path, false);
+            if verdict.identity.as_ref().is_some_and(|it| it.api_version.contains("fluxcd.io/")) {
+                self.unbuilt.excuse(&[], &input, &mut verdict);
+            }
+            self.notes.count(&input, &verdict);
+            (input, verdict)
+        };
+        all.into_iter().map(in_file).collect()
     }
 
     /// What is said once, with the summary.

@@ -23,7 +23,7 @@ pub(super) struct Notes {
     /// The objects that are not refused for what may still be mended.
     excused: usize,
     unknown: BTreeSet<String>,
-    remote: Vec<String>,
+    remote: BTreeSet<String>,
     /// Each with its reason.
     not_rendered: Vec<String>,
 }
@@ -60,9 +60,7 @@ impl Notes {
 
     pub fn count_obstacle(&mut self, cause: Cause, unit: &str, message: &str) {
         match cause {
-            Cause::Remote if self.remote.last().is_none_or(|last| last != unit) => {
-                self.remote.push(unit.into())
-            }
+            Cause::Remote => _ = self.remote.insert(unit.into()),
             Cause::Unknown => self.not_rendered.push(format!("{unit}: {message}")),
             _ => {}
         }

@@ -14,7 +14,6 @@ use tempfile::TempDir;
 use super::obstacle::{Attempt, Cause, Obstacle};
 use super::repository::Repository;
 use crate::model::cluster::Cluster;
-use crate::project::Apply;
 
 const LONGEST_RUN: Duration = Duration::from_secs(300);
 const LARGEST_OUTPUT: usize = 256 << 20;
@@ -31,7 +30,6 @@ pub(super) struct Programs {
     outputs: Shared<String>,
     downloads: Shared<Arc<Repository>>,
     has_kustomize: OnceLock<bool>,
-    helm: OnceLock<Apply>,
 }
 
 pub(super) fn digest(value: impl Hash) -> u64 {
@@ -48,8 +46,8 @@ fn once<T: Clone>(all: &Shared<T>, key: u64, make: impl FnOnce() -> Attempt<T>) 
 impl Programs {
     pub fn new(may_fetch: bool, clusters: Vec<Cluster>) -> io::Result<Self> {
         let scratch = TempDir::with_prefix("kubeverdict-")?;
-        let (outputs, downloads, has_kustomize, helm) = Default::default();
-        Ok(Self { may_fetch, clusters, scratch, outputs, downloads, has_kustomize, helm })
+        let (outputs, downloads, has_kustomize) = Default::default();
+        Ok(Self { may_fetch, clusters, scratch, outputs, downloads, has_kustomize })
     }
 
     /// An empty folder, which goes when it is dropped.
@@ -105,14 +103,6 @@ impl Programs {
             .env_remove("HELM_DEBUG")
             .env_remove("HELM_NAMESPACE");
         command
-    }
-
-    /// How the helm on this machine sends a chart.
-    pub fn helm_generation(&self) -> Apply {
-        *self.helm.get_or_init(|| match run(self.command("helm").args(["version", "--short"])) {
-            Ok(version) if version.starts_with("v3") => Apply::Helm3,
-            _ => Apply::Helm4,
-        })
     }
 }
 

@@ -30,7 +30,8 @@ pub(super) struct Candidate {
 /// What charts get that nothing in the repository installs.
 pub(super) struct ChartDefaults {
     pub namespace: String,
-    pub values: Vec<Arc<File>>,
+    /// Each with its path from the root if it is in the repository, where a commit has its own.
+    pub values: Vec<(Option<PathBuf>, Arc<File>)>,
 }
 
 impl Candidate {
@@ -104,7 +105,13 @@ fn chart_unit(
     let build = Chart::read(repository, folder).and_then(|chart| {
         let mut release =
             Release::new(ChartSource::Local(chart), RELEASE_NAME, &defaults.namespace);
-        defaults.values.iter().try_for_each(|file| release.add_values(file))?;
+        for (inner, file) in &defaults.values {
+            match inner.as_ref().map(|inner| repository.root.join(inner)).filter(|it| it.is_file())
+            {
+                Some(path) => release.add_values_file(repository, &path)?,
+                None => release.add_values(file)?,
+            }
+        }
         test.map_or(Ok(()), |test| release.add_values_file(repository, test))?;
         release.has_only_defaults = release.values.is_empty() && test.is_none();
         Ok(Build::Helm(Box::new(release)))

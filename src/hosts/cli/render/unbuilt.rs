@@ -13,7 +13,7 @@ use super::scene::Scene;
 use super::survey::{Directory, Survey};
 use super::unit::Build;
 use super::workspace::{located, survey};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Code, Severity};
 use crate::hosts::cli::input::{Input, InputFlags};
 use crate::project::rendered::{Edits, Pending};
 use crate::project::{Apply, Status, Verdict};
@@ -31,6 +31,8 @@ struct Changes {
     by_file: HashMap<PathBuf, Vec<Arc<Pending>>>,
     /// What patches add to Flux's Kustomizations, and so to all below them.
     inherited: Vec<Arc<Pending>>,
+    /// The patches of Flux's Kustomizations themselves.
+    of_kustomizations: Vec<Arc<Pending>>,
     below_flux: HashSet<PathBuf>,
 }
 
@@ -51,17 +53,25 @@ impl<'a> Unbuilt<'a> {
         let Some((survey, (_, changes))) = self.survey.as_ref().zip(self.changes.as_ref()) else {
             return;
         };
-        let inherited = changes.inherited.iter().filter(|_| changes.below_flux.contains(&path));
-        let pending =
-            Vec::from_iter(changes.by_file.get(&path).into_iter().flatten().chain(inherited));
-        let Some(Ok(file)) = (!pending.is_empty()).then(|| survey.repository.file(&path)) else {
+        let is_below_flux = changes.below_flux.contains(&path);
+        let inherited = changes.inherited.iter().filter(|_| is_below_flux);
+        let own = changes.by_file.get(&path).into_iter().flatten().chain(inherited);
+        // An object of Flux that nothing deploys yet would get what all the others get.
+        let is_of_flux =
+            verdict.identity.as_ref().is_some_and(|it| it.api_version.contains("fluxcd.io/"));
+        let shared = changes.inherited.iter().chain(&changes.of_kustomizations);
+        let shared = Vec::from_iter(shared.filter(|_| is_of_flux && !is_below_flux));
+        let pending = Vec::from_iter(own.filter(|_| verdict.units.is_empty()));
+        let Some(Ok(file)) =
+            (pending.len() + shared.len() > 0).then(|| survey.repository.file(&path))
+        else {
             return;
         };
         let mut stand_in = None;
         verdict.diagnostics.retain(|diagnostic| {
-            let Some(mender) = pending.iter().find(|it| it.may_mend(&file, diagnostic)) else {
-                return true;
-            };
+            let shared = shared.iter().filter(|_| diagnostic.finding.code == Code::FIELD_REQUIRED);
+            let mender = pending.iter().chain(shared).find(|it| it.may_mend(&file, diagnostic));
+            let Some(mender) = mender else { return true };
             if diagnostic.severity == Severity::Error {
                 let by = mender.edits.spec.spot().traced("").file.path.clone().unwrap_or_default();
                 let message = format!("not checked, since {} may still change this", by.display());
@@ -139,6 +149,9 @@ impl Changes {
                     .iter()
                     .any(|it| it.text_at("kind") == "Kustomization");
                 if is_of_flux {
+                    let own = Edits { spec: edits.spec.clone(), patches: vec![patch.clone()] };
+                    self.of_kustomizations
+                        .push(Arc::new(Pending { edits: own, substitutes: false }));
                     let edits = Edits {
                         patches: patches_in(&spec),
                         spec: if spec.is_present() { spec } else { edits.spec.clone() },

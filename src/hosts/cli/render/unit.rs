@@ -44,6 +44,8 @@ pub(super) enum Build {
     Helm(Box<Release>),
     /// Files that are sent as they are.
     Directory(Vec<(PathBuf, Arc<File>)>),
+    /// Files that only a plugin can make sense of.
+    Plugin(Vec<(PathBuf, Arc<File>)>),
 }
 
 /// How much of a unit the user has asked about.
@@ -93,7 +95,9 @@ impl Unit {
     pub fn files(&self) -> Vec<(&PathBuf, &Arc<File>)> {
         match &self.build {
             Ok(Build::Kustomize(overlay)) => overlay.files.iter().collect(),
-            Ok(Build::Directory(files)) => files.iter().map(|(path, file)| (path, file)).collect(),
+            Ok(Build::Directory(files) | Build::Plugin(files)) => {
+                files.iter().map(|(path, file)| (path, file)).collect()
+            }
             Ok(Build::Helm(release)) => {
                 let own = match &release.chart {
                     ChartSource::Local(chart) => Some(chart.own_files()),
@@ -116,7 +120,7 @@ impl Unit {
         let build = match &self.build {
             Ok(Build::Kustomize(overlay)) => overlay.fingerprint(),
             Ok(Build::Helm(release)) => release.fingerprint(),
-            Ok(Build::Directory(files)) => {
+            Ok(Build::Directory(files) | Build::Plugin(files)) => {
                 digest(Vec::from_iter(files.iter().map(|it| it.1.digest())))
             }
             Err(obstacle) => digest(&obstacle.message),
@@ -141,6 +145,9 @@ impl Unit {
     fn run(&self, programs: &Programs) -> Attempt<Vec<Built>> {
         let (text, recipe) = match self.build.as_ref().map_err(Clone::clone)? {
             Build::Helm(release) => return release.build(programs, &self.home),
+            Build::Plugin(_) => {
+                return Err(Obstacle::unknown("it is built by a plugin, and those never run"));
+            }
             Build::Kustomize(overlay) => (overlay.build(programs)?, overlay.recipe()),
             Build::Directory(files) => {
                 let files = Vec::from_iter(files.iter().map(|(_, file)| file.clone()));

@@ -14,7 +14,7 @@ use super::programs::{Programs, run};
 use super::repository::Repository;
 use super::roots::ChartDefaults;
 use super::survey::Survey;
-use super::unit::{Build, Scope, Unit};
+use super::unit::{Build, Output, Scope, Unit};
 use crate::hosts::cli::about;
 use crate::hosts::cli::input::{Input, InputFlags, decode, read_named, shown};
 use crate::model::document::limits::LARGEST_OBJECT;
@@ -86,7 +86,10 @@ impl<'a> Workspace<'a> {
                 None,
             );
             let problem = file.flaw().map(|flaw| about(path, &flaw.message));
-            problem.map_or(Ok(file), Err)
+            let inner = fs::canonicalize(path)
+                .ok()
+                .and_then(|it| Some(it.strip_prefix(&repository.root).ok()?.into()));
+            problem.map_or(Ok((inner, file)), Err)
         });
         let defaults = ChartDefaults {
             namespace: request.namespace.into(),
@@ -124,14 +127,13 @@ impl<'a> Workspace<'a> {
         could_run(units)
     }
 
-    pub fn place_of(&self, unit: &Unit, output: &super::unit::Output) -> PathBuf {
+    pub fn place_of(&self, unit: &Unit, output: &Output) -> PathBuf {
         self.survey.repository.shown(&unit.place_of(output))
     }
 
-    pub fn rendering(&self, unit: &Unit, output: &super::unit::Output) -> Rendering {
+    pub fn rendering(&self, unit: &Unit, output: &Output) -> Rendering {
         let apply = match (unit.apply, self.request.apply, &unit.build) {
-            (None, own @ Some(Apply::Helm3 | Apply::Helm4), Ok(Build::Helm(_))) => own,
-            (None, _, Ok(Build::Helm(_))) => Some(self.programs.helm_generation()),
+            (None, None, Ok(Build::Helm(_))) => Some(Apply::Helm4),
             (own, ..) => own,
         };
         Rendering { apply, options: unit.options, releases: output.releases }
@@ -172,7 +174,7 @@ impl<'a> Workspace<'a> {
 /// The files that are checked only as what they render to. Those of a failed unit are checked as they are.
 pub(super) fn taken_by(units: &[Unit]) -> HashSet<&PathBuf> {
     let files = units.iter().flat_map(|unit| {
-        let has_failed = unit.has_failed();
+        let has_failed = unit.has_failed() && !matches!(unit.build, Ok(Build::Plugin(_)));
         let culprit =
             unit.obstacles().first().and_then(|it| it.spot.as_ref()).map(|it| it.file.clone());
         let is_reported = move |file: &Arc<File>| {

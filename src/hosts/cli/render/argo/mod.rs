@@ -14,6 +14,7 @@ use super::kustomize::kustomization_in;
 use super::obstacle::{Attempt, Obstacle};
 use super::scene::{Place, Scene};
 use super::unit::{Build, Unit};
+use crate::hosts::cli::input::has_manifest_extension;
 use crate::project::Apply;
 use crate::project::rendered::{File, Part, Spot};
 
@@ -71,9 +72,14 @@ fn build(
     doubt: &mut Option<&'static str>,
 ) -> Attempt<Build> {
     if source.get("plugin").is_present() {
-        return Err(Obstacle::unknown("it is built by a plugin, and those never run"));
+        // At the root, its files cannot be told from all others.
+        let place = locate(scene, source, &source.text_at("path")).ok();
+        let place = place.filter(|place| place.path != place.repository.root);
+        return Ok(Build::Plugin(
+            place.map(|place| all_files(&place)).transpose()?.unwrap_or_default(),
+        ));
     } else if source.get("chart").is_present() {
-        return tools::helm(scene, application, &[source.clone()], None);
+        return tools::helm(scene, application, std::slice::from_ref(source), None);
     }
     let at_path = |it: Obstacle| {
         if source.get("path").is_present() { it.at(source.get("path").spot()) } else { it }
@@ -104,6 +110,12 @@ fn build(
     } else {
         directory(&source.get("directory"), &place).map(Build::Directory).map_err(at_path)
     }
+}
+
+fn all_files(Place { repository, path, .. }: &Place) -> Attempt<Vec<(PathBuf, Arc<File>)>> {
+    let paths =
+        repository.walk(path, &mut |path, is_folder| is_folder || has_manifest_extension(path))?;
+    paths.into_iter().map(|path| Ok((path.clone(), repository.file(&path)?))).collect()
 }
 
 fn directory(

@@ -177,7 +177,8 @@ impl Release {
         let mut helm = programs.command("helm");
         helm.current_dir(&stage).args(["template", &self.name, "./chart"]);
         helm.arg(format!("--namespace={}", self.namespace));
-        helm.arg(format!("--kube-version={}.0", cluster.release));
+        // No patch is chosen, so a chart that asks for one is served.
+        helm.arg(format!("--kube-version={}.99", cluster.release));
         helm.arg(format!("--api-versions={}", Vec::from_iter(served).join(",")));
         let own =
             self.own_values_files.iter().map(|name| chart.document(name.trim_start_matches("./")));

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::reading::{Level, patches_in};
 use super::{KUSTOMIZATIONS, Overlay, kustomization_in};
-use crate::hosts::cli::render::obstacle::Attempt;
+use crate::hosts::cli::render::obstacle::{Attempt, Obstacle};
 use crate::hosts::cli::render::programs::{Programs, digest, run};
 use crate::hosts::cli::render::repository::{Repository, relative};
 use crate::project::rendered::{Edits, File, Origins, Part, Recipe};
@@ -124,6 +124,15 @@ pub(in crate::hosts::cli::render) fn post_render(
         fs::write(stage.path().join("chart.yaml"), &output.text)?;
         fs::write(stage.path().join("kustomization.yaml"), &kustomization)?;
         run(programs.kustomize().arg(stage.path()))
+    });
+    let is_of_hooks = |it: &Obstacle| {
+        ["already registered id", "missing metadata.name"]
+            .iter()
+            .any(|sign| it.message.contains(sign))
+    };
+    let text = text.map_err(|it| match is_of_hooks(&it) {
+        true => it.in_doubt("Flux may keep hooks and definitions from its post-renderers"),
+        false => it,
     });
     let edits = Edits { spec: spec.clone(), patches: patches_in(spec) };
     let recipe = Recipe::manifests(vec![output.clone()], vec![edits], Vec::new());

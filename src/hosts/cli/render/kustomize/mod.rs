@@ -123,7 +123,7 @@ impl Overlay {
         command.arg("--load-restrictor=LoadRestrictionsNone");
         if let Some(cluster) = programs.clusters.last().filter(|_| self.inflates_charts) {
             run(programs.command("helm").args(["version", "--short"]))?;
-            command.arg("--enable-helm").arg(format!("--helm-kube-version={}.0", cluster.release));
+            command.arg("--enable-helm").arg(format!("--helm-kube-version={}.99", cluster.release));
         }
         run(command.arg(root.join(self.repository.inner(&self.folder)))).map_err(|obstacle| {
             let root = format!("{}{}", root.display(), std::path::MAIN_SEPARATOR);

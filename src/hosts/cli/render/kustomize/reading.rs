@@ -183,7 +183,7 @@ impl Overlay {
         let placed = |obstacle: Obstacle| obstacle.at(entry.spot());
         if name.to_ascii_lowercase().contains("file://") {
             return Err(placed(Obstacle::unknown("a file:// address is not read")));
-        } else if is_remote(name) {
+        } else if is_remote(name) && (name.contains("://") || !level.folder.join(name).is_file()) {
             self.has_remote_parts = true;
             let last = name
                 .split('?')
