@@ -78,16 +78,17 @@ impl<'a> Render<'a> {
         if request.flags.render {
             let workspace = Workspace::open(request, settings, inputs)?;
             let mut units = workspace.plan();
-            let before = request
+            let mut before = request
                 .since
                 .map(|revision| since::Before::read(&workspace, revision))
                 .transpose()?;
             render.notes.untouched = before.as_ref().map_or(0, |before| before.narrow(&mut units));
             workspace.finish(&mut units)?;
             render.earlier =
-                before.map(|before| before.into_earlier(&workspace, &units)).transpose()?;
+                before.as_mut().map(|it| it.earlier(&workspace, &units)).transpose()?;
             workspace.exchange(&units, settings, inputs);
             render.placing = Placing::new(&workspace, units);
+            render.placing.earlier_outputs = before.map(|it| it.outputs()).unwrap_or_default();
             render.unbuilt.survey = Some(workspace.survey);
         }
         Ok(render)
@@ -100,7 +101,7 @@ impl<'a> Render<'a> {
         input: &Input,
         mut verdict: Verdict,
     ) -> Option<Verdict> {
-        if input.rendering.is_some() {
+        if input.rendering.is_some() || self.placing.earlier_outputs.contains_key(&input.path) {
             self.placing.add(input, verdict);
             return None;
         }

@@ -25,6 +25,8 @@ pub(super) struct Placing {
     units: Vec<Unit>,
     /// The unit and the text of each input.
     outputs: HashMap<PathBuf, (usize, Arc<File>)>,
+    /// Under `--since`, for the objects that a change removes.
+    pub earlier_outputs: HashMap<PathBuf, Arc<File>>,
     /// The files that the user has named, as they are shown.
     named: HashSet<PathBuf>,
     /// What each mark stands for.
@@ -57,6 +59,14 @@ impl Placing {
     }
 
     pub fn add(&mut self, input: &Input, mut verdict: Verdict) {
+        if let Some(output) =
+            self.earlier_outputs.get(&input.path).filter(|_| input.rendering.is_none())
+        {
+            let spot = Spot::of_object(output, verdict.line);
+            verdict.line = spot.line();
+            verdict.diagnostics.iter_mut().for_each(|diagnostic| spot.place(diagnostic));
+            return self.placed.push((usize::MAX, path_of(&spot), verdict));
+        }
         let Some((number, output)) = self.outputs.get(&input.path) else { return };
         let Some(unit) = self.units.get(*number).filter(|unit| unit.scope != Scope::Nothing) else {
             return;
@@ -108,10 +118,9 @@ impl Placing {
             {
                 by_file.push((path.clone(), first.continued()));
             }
-            by_file
-                .iter_mut()
-                .find(|(own, _)| *own == path)
-                .map(|(_, it)| it.diagnostics.push(diagnostic));
+            if let Some((_, own)) = by_file.iter_mut().find(|(own, _)| *own == path) {
+                own.diagnostics.push(diagnostic);
+            }
         }
         for (path, mut verdict) in by_file {
             let own = verdict.diagnostics.first().filter(|_| path != path_of(&object));
@@ -244,7 +253,8 @@ fn once_each(placed: impl Iterator<Item = (PathBuf, Verdict)>) -> Vec<(PathBuf, 
         // Of a refused object, nothing is left to say.
         let is_repeat = count > 0
             && verdict.diagnostics.is_empty()
-            && (verdict.status != Status::Accepted || verdict.is_continued);
+            && (!matches!(verdict.status, Status::Accepted | Status::Empty)
+                || verdict.is_continued);
         is_object_shown &= verdict.is_continued;
         if !is_repeat {
             verdict.is_continued = std::mem::replace(&mut is_object_shown, true);

@@ -15,6 +15,7 @@ use super::workspace::{Workspace, could_run, taken_by};
 use crate::hosts::cli::earlier::{self, Commit};
 use crate::hosts::cli::tell;
 use crate::model::Key;
+use crate::project::rendered::File;
 use crate::project::{Earlier, Source};
 
 pub(super) struct Before {
@@ -54,6 +55,15 @@ impl Before {
         })
     }
 
+    /// What was rendered, by its place.
+    pub fn outputs(&self) -> HashMap<PathBuf, Arc<File>> {
+        let outputs =
+            self.units.iter().flat_map(|unit| unit.rendered().iter().map(move |it| (unit, it)));
+        outputs
+            .map(|(unit, it)| (self.survey.repository.shown(&unit.place_of(it)), it.file.clone()))
+            .collect()
+    }
+
     /// Leaves out the units that are as they were, and says how many.
     pub fn narrow(&self, units: &mut [Unit]) -> usize {
         let is_untouched = |unit: &&mut Unit| {
@@ -64,7 +74,7 @@ impl Before {
         units.par_iter_mut().filter(is_untouched).map(|unit| unit.scope = Scope::Nothing).count()
     }
 
-    pub fn into_earlier(mut self, workspace: &Workspace, today: &[Unit]) -> io::Result<Earlier> {
+    pub fn earlier(&mut self, workspace: &Workspace, today: &[Unit]) -> io::Result<Earlier> {
         let (old, new, namespace) =
             (&self.survey.repository, &workspace.survey.repository, workspace.request.namespace);
         let later: HashMap<&Path, &Unit> =

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::kustomize::KUSTOMIZATIONS;
 use super::repository::{Repository, nearness};
-use crate::hosts::cli::input::Input;
+use crate::hosts::cli::input::{Input, decode, read_regular};
 use crate::project::rendered::{File, Head, Part, Spot};
 
 /// An object, which is parsed once it is read.
@@ -108,11 +108,7 @@ impl Survey {
         };
         kustomizations.retain(|folder| !is_template(folder));
         let files = Vec::from_iter(files.into_iter().filter(|(path, _)| !is_template(path)));
-        let found =
-            files.par_iter().filter(|(path, input)| match input.and_then(Input::cached_text) {
-                Some(text) => is_of_interest(text),
-                None => repository.read(path).is_ok_and(|text| is_of_interest(&text)),
-            });
+        let found = files.par_iter().filter(|(path, input)| holds(path, *input, &is_of_interest));
         let mut objects = objects_in(&repository, found.map(|(path, _)| path).collect());
         let injects_variables = objects.iter().any(|Located { file, head, .. }| {
             INJECTING_KINDS.contains(&&*head.kind)
@@ -160,10 +156,8 @@ impl Survey {
         // On this thread alone, since the others may be waiting for it.
         self.data.get_or_init(|| {
             let mut data = Directory::default();
-            let has_any = |text: String| text.contains("ConfigMap") || text.contains("Secret");
-            for path in
-                self.files.iter().filter(|path| self.repository.read(path).is_ok_and(has_any))
-            {
+            let has_any = |text: &str| text.contains("ConfigMap") || text.contains("Secret");
+            for path in self.files.iter().filter(|path| holds(path, None, &has_any)) {
                 let file = self.repository.file(path);
                 file.iter()
                     .flat_map(|file| Located::all_in(path, file))
@@ -171,6 +165,15 @@ impl Survey {
             }
             data
         })
+    }
+}
+
+/// Whether the test holds of a file's text. One that is larger than any that people write is passed over.
+pub(super) fn holds(path: &Path, input: Option<&Input>, test: &dyn Fn(&str) -> bool) -> bool {
+    const LARGEST_SEARCHED: usize = 8 << 20;
+    match input.and_then(Input::cached_text) {
+        Some(text) => test(text),
+        None => read_regular(path, LARGEST_SEARCHED).is_ok_and(|bytes| test(&decode(&bytes))),
     }
 }
 

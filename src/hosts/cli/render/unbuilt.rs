@@ -10,7 +10,7 @@ use super::kustomize::{Overlay, kustomization_in, patches_in};
 use super::placing::not_rendered;
 use super::roots::Candidate;
 use super::scene::Scene;
-use super::survey::{Directory, Survey};
+use super::survey::{Directory, Survey, holds};
 use super::unit::Build;
 use super::workspace::{located, survey};
 use crate::diagnostic::{Code, Severity};
@@ -22,8 +22,11 @@ pub(super) struct Unbuilt<'a> {
     flags: &'a InputFlags,
     /// Made once there is a finding, unless a render has made it.
     pub survey: Option<Survey>,
-    /// Whether the survey is of the whole repository, and what it shows.
-    changes: Option<(bool, Changes)>,
+    changes: Option<Changes>,
+    /// Whether there is no more of the repository to survey.
+    is_whole: bool,
+    /// The file of the last finding.
+    last: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -38,19 +41,20 @@ struct Changes {
 
 impl<'a> Unbuilt<'a> {
     pub fn new(flags: &'a InputFlags) -> Self {
-        Self { flags, survey: None, changes: None }
+        Self { flags, survey: None, changes: None, is_whole: false, last: None }
     }
 
     /// Takes away the findings that may yet be mended. An object that only they refuse is unchecked.
     pub fn excuse(&mut self, inputs: &[Input], input: &Input, verdict: &mut Verdict) {
-        if verdict.identity.is_none()
+        if self.is_whole && self.changes.as_ref().is_some_and(|it| it.by_file.is_empty())
+            || verdict.identity.is_none()
             || verdict.diagnostics.iter().all(|it| it.severity == Severity::Unchecked)
         {
             return;
         }
         let Some(path) = located(input) else { return };
         self.prepare(inputs, input, &path);
-        let Some((survey, (_, changes))) = self.survey.as_ref().zip(self.changes.as_ref()) else {
+        let Some((survey, changes)) = self.survey.as_ref().zip(self.changes.as_ref()) else {
             return;
         };
         let is_below_flux = changes.below_flux.contains(&path);
@@ -86,23 +90,22 @@ impl<'a> Unbuilt<'a> {
 
     /// The rest of the repository is read only for a file that shows signs of being built.
     fn prepare(&mut self, inputs: &[Input], input: &Input, path: &Path) {
-        let is_rendered = self.survey.is_some() && self.changes.is_none();
-        let is_wide = match self.changes {
-            Some((true, _)) => return,
-            _ if is_rendered => true,
-            _ => {
-                path.ancestors().skip(1).any(|folder| kustomization_in(folder).is_some())
-                    || input.cached_text().map_or(inputs.len() == 1, |text| {
-                        text.contains("${") || text.contains("fluxcd.io")
-                    })
-            }
-        };
-        if self.changes.is_some() && !is_wide {
+        if self.is_whole || self.last.as_deref() == Some(path) {
             return;
-        } else if !is_rendered {
-            self.survey = survey(self.flags, inputs, is_wide).ok();
         }
-        self.changes = Some((is_wide, self.survey.as_ref().map(Changes::of).unwrap_or_default()));
+        self.last = Some(path.into());
+        let is_rendered = self.survey.is_some() && self.changes.is_none();
+        let is_wide = is_rendered
+            || path.ancestors().skip(1).any(|folder| kustomization_in(folder).is_some())
+            || holds(path, Some(input), &|text| text.contains("${") || text.contains("fluxcd.io"));
+        if self.changes.is_none() || is_wide {
+            if !is_rendered {
+                self.survey = survey(self.flags, inputs, is_wide).ok();
+            }
+            self.changes = Some(self.survey.as_ref().map(Changes::of).unwrap_or_default());
+            self.is_whole =
+                is_wide || !self.survey.as_ref().is_some_and(|it| it.repository.is_in_git());
+        }
     }
 }
 

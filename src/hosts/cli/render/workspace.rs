@@ -41,11 +41,26 @@ pub(super) fn located(input: &Input) -> Option<PathBuf> {
         .filter(|_| input.is_on_disk())
 }
 
+/// The same, with one look-up for each folder.
+fn all_located(inputs: &[Input]) -> impl Iterator<Item = Option<PathBuf>> {
+    let folders =
+        inputs.chunk_by(|one, other| one.is_on_disk() && one.path.parent() == other.path.parent());
+    folders.flat_map(|files| {
+        let first = files.first().and_then(located);
+        let beside = move |input: &Input| {
+            Some(first.as_ref()?.with_file_name(input.path.file_name()?))
+                .filter(|_| input.is_on_disk())
+        };
+        files.iter().map(beside)
+    })
+}
+
 /// Of the inputs, and with `is_wide` of the rest of their Git repository too.
 pub(super) fn survey(flags: &InputFlags, inputs: &[Input], is_wide: bool) -> io::Result<Survey> {
     let repository = Repository::around(&flags.paths)?;
     let root = &repository.root;
-    let own = inputs.par_iter().filter_map(|input| Some((located(input)?, Some(input))));
+    let own = inputs.iter().zip(all_located(inputs));
+    let own = own.filter_map(|(input, path)| Some((path?, Some(input))));
     let mut files: Vec<_> = own.filter(|(path, _)| path.starts_with(root)).collect();
     let has_all =
         flags.paths.iter().any(|path| fs::canonicalize(path).is_ok_and(|path| path == *root));
@@ -141,7 +156,8 @@ impl<'a> Workspace<'a> {
 
     pub fn exchange(&self, units: &[Unit], settings: &mut Settings, inputs: &mut Vec<Input>) {
         let taken = taken_by(units);
-        inputs.retain(|input| !located(input).is_some_and(|path| taken.contains(&path)));
+        let mut paths = Vec::from_iter(all_located(inputs)).into_iter();
+        inputs.retain(|_| !paths.next().flatten().is_some_and(|path| taken.contains(&path)));
         let mut defined = HashSet::new();
         for unit in units {
             for output in unit.rendered() {
