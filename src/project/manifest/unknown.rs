@@ -79,6 +79,10 @@ pub(crate) fn is_about_one_value(code: Code) -> bool {
 struct Gap {
     /// Where a finding about its value is placed.
     span: Span,
+    /// Where one is placed that must not point at the value.
+    key_span: Span,
+    /// Its key, if it is the first of an item, whose own findings are placed there too.
+    leading_key: Option<String>,
     /// Where findings about the maps and lists around it are placed, the innermost first.
     holders: Vec<Span>,
     path: String,
@@ -174,7 +178,8 @@ impl Gaps {
     fn try_others(&mut self, errors: &[Finding]) -> bool {
         let mut has_changed = false;
         for gap in self.gaps.values_mut().filter(|gap| !gap.is_settled) {
-            let own = || errors.iter().filter(|error| error.span == gap.span);
+            let own = Vec::from_iter(errors.iter().filter(|error| gap.is_place_of(error)));
+            let own = || own.iter().copied();
             let is_of_type = |error: &Finding| {
                 !matches!(error.reason, Some(Reason::BadRequest | Reason::TypeInvalid))
             };
@@ -195,7 +200,7 @@ impl Gaps {
     /// The paths of the maps in which a choice, such as a `type`, is unknown.
     fn open_choices(&self, errors: &[Finding]) -> Vec<String> {
         let unsupported = errors.iter().filter(|it| it.reason == Some(Reason::NotSupported));
-        let open = unsupported.filter(|it| self.gaps.values().any(|gap| gap.span == it.span));
+        let open = unsupported.filter(|it| self.gaps.values().any(|gap| gap.is_place_of(it)));
         open.map(|it| it.field.rsplit_once('.').unwrap_or_default().0.into()).collect()
     }
 
@@ -203,7 +208,7 @@ impl Gaps {
         let (code, mut gaps) = (finding.code, self.gaps.values());
         if code == Code::FIELD_UNKNOWN {
             return has_mark(&finding.field);
-        } else if has_mark(&finding.message) || gaps.clone().any(|gap| gap.span == finding.span) {
+        } else if has_mark(&finding.message) || gaps.clone().any(|gap| gap.is_place_of(finding)) {
             return true;
         } else if is_about_one_value(code) {
             return false;
@@ -214,6 +219,7 @@ impl Gaps {
         open_choices.iter().any(|holder| finding.field.starts_with(holder))
             || match code.family() {
                 "cel" => gaps.any(|gap| is_inside(gap) || is_beside(gap)),
+                "certificate" => true,
                 "policy" | "schema" => gaps.any(is_inside),
                 "selector" => gaps.any(|it| it.path.contains("abels") || it.path.contains("elect")),
                 _ if finding.reason == Some(Reason::NotFound) => {
@@ -225,10 +231,18 @@ impl Gaps {
 }
 
 impl Gap {
+    fn is_place_of(&self, finding: &Finding) -> bool {
+        let is_own = || self.leading_key.as_ref().is_none_or(|key| finding.field.ends_with(key));
+        finding.span == self.span || finding.span == self.key_span && is_own()
+    }
+
     fn at(node: Cursor) -> Self {
         let holders = std::iter::successors(node.parent(), |holder| holder.parent());
         Self {
             span: node.span(),
+            key_span: node.key_span(),
+            leading_key: (node.parent().is_some_and(|it| it.span() == node.key_span()))
+                .then(|| node.entry_key().into()),
             holders: holders.map(Cursor::span).collect(),
             path: format!("{:#}", node.location()),
             stand_in: None,

@@ -65,6 +65,10 @@ fn is_set_by(spec: &Part, finding: &Finding, trail: &Trail) -> bool {
         ("Namespace", _) if trail.keys().eq(["metadata", "name"]) => {
             has(&["namespace", "targetNamespace"])
         }
+        _ if finding.code == Code::FIELD_REQUIRED && finding.field.ends_with("service.name") => {
+            // The server gives this path for a webhook's missing namespace too.
+            has(&["namespace", "targetNamespace"])
+        }
         (_, "namespace") => has(&["namespace", "targetNamespace"]),
         (_, "name") if finding.field == "metadata.name" && finding.code == Code::NAME_INVALID => {
             // An affix mends only how a name starts or ends.

@@ -33,7 +33,7 @@ fn kustomize_gets_its_options() {
         &spec,
         &[("web/kustomization.yaml", "resources: [web.yaml]\n"), ("web/web.yaml", WEB)],
     )
-    .finds(&["argo.yaml:11 field/negative"]);
+    .finds(&["argo.yaml:11 field/out-of-range"]);
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_parents_patch_reaches_the_objects_of_its_children() {
         ("apps/web.yaml", &flux("./web", "")),
         ("web/web.yaml", WEB),
     ])
-    .finds(&["clusters/prod/apps.yaml:17 field/negative"]);
+    .finds(&["clusters/prod/apps.yaml:17 field/out-of-range"]);
 }
 
 #[test]

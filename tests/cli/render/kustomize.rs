@@ -12,12 +12,12 @@ fn overlay(rest: &str, files: &[(&str, &str)]) -> Run {
 fn a_finding_is_placed_in_the_patch_that_gave_the_value() {
     let in_file = [("prod/size.yaml", &*patch("replicas: -2"))];
     overlay("namePrefix: a-\npatches: [{path: size.yaml}]", &in_file)
-        .finds(&["prod/size.yaml:6 field/negative"]);
+        .finds(&["prod/size.yaml:6 field/out-of-range"]);
     let operation = "patches:\n- target: {kind: Deployment}\n  patch: |\n    - op: replace\n      \
                      path: /spec/template/spec/containers/0/ports/0/containerPort\n      value: 70000";
     overlay(operation, &[]).finds(&["prod/kustomization.yaml:7 port/invalid"]);
     overlay("replicas:\n- name: web\n  count: -1", &[])
-        .finds(&["prod/kustomization.yaml:4 field/negative"]);
+        .finds(&["prod/kustomization.yaml:4 field/out-of-range"]);
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn an_object_with_faults_in_two_files_counts_once() {
         "patches: [{path: size.yaml}]",
         &[("base/web.yaml", &broken), ("prod/size.yaml", &size)],
     );
-    run.finds(&["prod/size.yaml:6 field/negative", "base/web.yaml:16 port/invalid"]);
+    run.finds(&["prod/size.yaml:6 field/out-of-range", "base/web.yaml:16 port/invalid"]);
     assert_eq!(run.json()["summary"]["refused"], 1);
 }
 
@@ -100,4 +100,15 @@ fn a_named_base_is_checked_through_the_overlays_of_its_repository() {
     run(&folder, "check --render base").says(0, "1 accepted");
     run(folder.path().join("prod"), "check --render .").says(0, "1 accepted");
     run(&folder, "check base/web.yaml").says(0, "1 unchecked");
+}
+
+#[test]
+fn the_bases_of_an_overlay_that_needs_a_remote_one_are_built_by_themselves() {
+    let stray = patch("replicas: 2").replace("web", "remote");
+    let rest = "bases: [https://git.example.com/a/b]\npatches: [{path: size.yaml}]";
+    let named = ("base/kustomization.yaml", "resources: [web.yaml]\nnamePrefix: Bad-\n");
+    overlay(rest, &[("prod/size.yaml", &stray), named]).finds(&[
+        "prod/kustomization.yaml:2 unchecked/not-rendered",
+        "base/kustomization.yaml:2 name/invalid",
+    ]);
 }

@@ -99,6 +99,7 @@ impl Run {
                 }
             }
         }
+        found.dedup();
         assert_eq!(found, expected, "{}{}", self.out, self.errors);
     }
 

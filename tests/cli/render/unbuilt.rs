@@ -19,8 +19,8 @@ fn patches(spec: &str) -> String {
 fn only_what_an_overlay_may_mend_is_excused() {
     let negative = WEB.replace("spec:\n  sel", "spec:\n  replicas: -1\n  sel");
     under(&patches("replicas: 2"), &negative).says(0, "1 unchecked");
-    under(&patches("paused: true"), &negative).says(1, "field/negative");
-    under(&patches("replicas: 2").replace("web", "other"), &negative).says(1, "field/negative");
+    under(&patches("paused: true"), &negative).says(1, "field/out-of-range");
+    under(&patches("replicas: 2").replace("web", "other"), &negative).says(1, "field/out-of-range");
 
     let unselected = WEB.replace("labels: {app: web}", "labels: {}");
     under("commonLabels: {app: web}", &unselected).says(0, "--render");
@@ -53,4 +53,19 @@ fn a_file_that_a_literal_names_is_still_a_manifest() {
     let kustomization = "configMapGenerator: [{name: a, literals: [FILE=web.yaml]}]\ncommonAnnotations: {path: web.yaml}\n";
     run(project(&[("kustomization.yaml", kustomization), ("web.yaml", crate::BAD)]), "check .")
         .says(1, "name/invalid");
+}
+
+#[test]
+fn a_patch_that_no_kustomization_lists_yet_is_skipped() {
+    let spare = patch("replicas: 2");
+    let with = |kustomization| {
+        let files = [
+            ("kustomization.yaml", kustomization),
+            ("size_patch.yaml", &*spare),
+            ("patches/size.yaml", &spare),
+        ];
+        run(project(&files), "check .")
+    };
+    with("resources: []\n").says(0, "3 non-manifests skipped");
+    with("resources: [size_patch.yaml]\n").says(1, "size_patch.yaml");
 }

@@ -38,32 +38,58 @@ pub(super) fn mark_non_manifests(inputs: &mut [Input]) {
     parents.dedup();
     let parents: Vec<PathBuf> = parents.into_iter().map(|path| joined(&here, path)).collect();
     let folders: HashSet<&Path> = parents.iter().flat_map(|path| path.ancestors()).collect();
-    let mut claimed = HashMap::new();
-    folders.iter().for_each(|folder| claim(folder, &mut claimed));
+    let (mut claimed, mut resources) = (HashMap::new(), HashSet::new());
+    folders.iter().for_each(|folder| claim(folder, &mut claimed, &mut resources));
     if claimed.is_empty() {
         return;
     }
     for input in candidates {
         let path = joined(&here, &input.path);
-        input.non_manifest = path.ancestors().find_map(|holder| claimed.get(holder).copied());
+        let claim = path.ancestors().find_map(|holder| claimed.get(holder).copied());
+        let claim = claim
+            .or_else(|| is_spare_patch(&path, &claimed).then_some(NonManifest::KustomizeInput));
+        input.non_manifest =
+            claim.filter(|&why| why != NonManifest::KustomizeInput || !resources.contains(&path));
     }
 }
 
-fn claim(folder: &Path, claimed: &mut HashMap<PathBuf, NonManifest>) {
+/// Scaffolds such as kubebuilder's leave patches beside a kustomization that does not list them yet.
+fn is_spare_patch(path: &Path, claimed: &HashMap<PathBuf, NonManifest>) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let folder = match path.parent() {
+        Some(own) if own.ends_with("patches") => own.parent(),
+        own => own.filter(|_| stem.rsplit(['-', '_', '.']).next() == Some("patch")),
+    };
+    folder.is_some_and(|it| KUSTOMIZATIONS.iter().any(|name| claimed.contains_key(&it.join(name))))
+}
+
+fn claim(
+    folder: &Path,
+    claimed: &mut HashMap<PathBuf, NonManifest>,
+    resources: &mut HashSet<PathBuf>,
+) {
     if folder.join("Chart.yaml").exists() {
         claimed.insert(folder.join("templates"), NonManifest::Template);
         claimed.insert(folder.join("values.yaml"), NonManifest::ToolConfiguration);
     }
     for file in KUSTOMIZATIONS.map(|name| folder.join(name)) {
         let Ok(bytes) = read_regular(&file, LARGEST_OBJECT) else { continue };
-        let inputs = kustomize_inputs(folder, &bytes).into_iter().chain([file]);
+        let inputs = named_files(folder, &bytes, resources).into_iter().chain([file]);
         claimed.extend(inputs.map(|path| (path, NonManifest::KustomizeInput)));
     }
 }
 
 /// The patches and other inputs that the kustomization in `folder` names, apart from its resources.
 pub(in crate::hosts::cli) fn kustomize_inputs(folder: &Path, bytes: &[u8]) -> Vec<PathBuf> {
-    let (mut inputs, mut resources) = (Vec::new(), HashSet::new());
+    let mut resources = HashSet::new();
+    let mut inputs = named_files(folder, bytes, &mut resources);
+    inputs.retain(|path| !resources.contains(path));
+    inputs
+}
+
+/// Gives its inputs, and adds its resources to the others.
+fn named_files(folder: &Path, bytes: &[u8], resources: &mut HashSet<PathBuf>) -> Vec<PathBuf> {
+    let mut inputs = Vec::new();
     for kustomization in Object::from_manifest(&decode(bytes)).unwrap_or_default() {
         kustomization.0.root().visit_descendants(&mut |node| {
             let holders = std::iter::successors(Some(node), |node| node.parent());
@@ -74,11 +100,11 @@ pub(in crate::hosts::cli) fn kustomize_inputs(folder: &Path, bytes: &[u8]) -> Ve
                 _ if !super::has_manifest_extension(name) => {}
                 ["resources" | "bases"] => _ = resources.insert(joined(folder, name)),
                 [key] if LISTS_OF_INPUTS.contains(key) => inputs.push(joined(folder, name)),
+                [_, "commonAnnotations" | "commonLabels"] => {}
                 [key, _] if KEYS_OF_INPUTS.contains(key) => inputs.push(joined(folder, name)),
                 _ => {}
             }
         });
     }
-    inputs.retain(|path| !resources.contains(path));
     inputs
 }

@@ -1,6 +1,7 @@
 //! `--render`: finds what would be deployed, and builds it with the real programs.
 
 mod argo;
+mod complaint;
 mod flux;
 mod helm;
 mod kustomize;
@@ -105,18 +106,22 @@ impl<'a> Render<'a> {
             self.placing.add(input, verdict);
             return None;
         }
-        self.unbuilt.excuse(inputs, input, &mut verdict);
+        self.unbuilt.excuse(inputs, input, &mut verdict, false);
         self.notes.count(input, &verdict);
         Some(verdict)
     }
 
     /// Each in the file that a person must edit.
     pub fn placed(&mut self) -> Vec<(Input, Verdict)> {
+        let provisional = self.placing.provisional_units();
         let all = std::mem::take(&mut self.placing).finish(&mut self.notes);
         let in_file = |(path, mut verdict): (PathBuf, Verdict)| {
             let input = Input::file(path, false);
-            if verdict.identity.as_ref().is_some_and(|it| it.api_version.contains("fluxcd.io/")) {
-                self.unbuilt.excuse(&[], &input, &mut verdict);
+            let is_built = !verdict.units.iter().all(|unit| provisional.contains(unit));
+            if !is_built
+                || verdict.identity.as_ref().is_some_and(|it| it.api_version.contains("fluxcd.io/"))
+            {
+                self.unbuilt.excuse(&[], &input, &mut verdict, is_built);
             }
             self.notes.count(&input, &verdict);
             (input, verdict)

@@ -4,19 +4,16 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::complaint;
 use super::notes::Notes;
-use super::obstacle::{Cause, Obstacle};
-use super::unit::{Build, Scope, Unit};
+use super::unit::{Scope, Unit};
 use super::workspace::Workspace;
-use crate::diagnostic::secrecy::Withheld;
 use crate::diagnostic::{Code, Finding, Severity};
 use crate::hosts::cli::input::Input;
 use crate::project::manifest::unknown::{mark, marks_in};
-use crate::project::manifest::withheld_in;
 use crate::project::rendered::{File, Spot};
 use crate::project::{Diagnostic, Status, Verdict};
 
-const LONGEST_COMPLAINT: usize = 600;
 const RESTS_ON_UNKNOWN_VALUES: &str =
     "not checked, since values that only the cluster has may change this";
 
@@ -77,10 +74,10 @@ impl Placing {
         for mut diagnostic in std::mem::take(&mut verdict.diagnostics) {
             let is_of_object = diagnostic.severity == Severity::Unchecked
                 || diagnostic.finding.field.is_empty() && diagnostic.line == verdict.line;
-            let spot = if is_of_object {
-                object.clone()
-            } else {
-                Spot::of_diagnostic(output, &diagnostic)
+            let spot = match diagnostic.line {
+                0 => unit.home.clone().traced(""),
+                _ if is_of_object => object.clone(),
+                _ => Spot::of_diagnostic(output, &diagnostic),
             };
             spot.place(&mut diagnostic);
             self.reword(&mut diagnostic.finding);
@@ -152,8 +149,12 @@ impl Placing {
         for (number, unit) in
             self.units.iter().enumerate().filter(|(_, it)| it.scope != Scope::Nothing)
         {
-            for obstacle in unit.obstacles() {
-                let (path, mut verdict) = self.verdict_on(unit, obstacle);
+            for obstacle in unit.obstacles().into_iter().filter(|_| !unit.is_provisional) {
+                let (path, mut verdict) = complaint::verdict_on(unit, obstacle);
+                verdict
+                    .diagnostics
+                    .iter_mut()
+                    .for_each(|it| it.finding.message = self.named_in_full(&it.finding.message));
                 verdict.units = vec![self.named_in_full(&unit.name)];
                 let message = verdict.diagnostics.first().map_or("", |it| &it.finding.message);
                 notes.count_obstacle(obstacle.cause, &self.named_in_full(&unit.name), message);
@@ -164,34 +165,9 @@ impl Placing {
         once_each(placed.into_iter().map(|(_, path, verdict)| (path, verdict)))
     }
 
-    fn verdict_on(&self, unit: &Unit, obstacle: &Obstacle) -> (PathBuf, Verdict) {
-        let own =
-            obstacle.spot.clone().map(|spot| spot.traced("")).filter(|it| it.file.path.is_some());
-        let spot = own.unwrap_or_else(|| unit.home.clone().traced(""));
-        let (shown, rest) =
-            obstacle.message.split_at(obstacle.message.floor_char_boundary(LONGEST_COMPLAINT));
-        let message = match shown.split_once(" says: ") {
-            Some((program, said)) => format!("{program} says: {}", withheld(unit).sentence(said)),
-            None => shown.into(),
-        };
-        let message = self.named_in_full(&message) + if rest.is_empty() { "" } else { "…" };
-        let (status, severity, finding) = match obstacle.cause {
-            Cause::Broken => (
-                Status::Unreadable,
-                Severity::Error,
-                Finding::new(Code::RENDER_FAILED, format!("cannot be built: {message}")),
-            ),
-            _ => (
-                Status::Unchecked,
-                Severity::Unchecked,
-                Finding::new(Code::UNCHECKED_NOT_RENDERED, format!("not rendered: {message}")),
-            ),
-        };
-        let (mut verdict, mut diagnostic) =
-            (Verdict::without_object(status, spot.line()), Diagnostic::nowhere(severity, finding));
-        spot.place(&mut diagnostic);
-        verdict.diagnostics.push(diagnostic);
-        (path_of(&spot), verdict)
+    /// The names of those whose objects an overlay would still change.
+    pub fn provisional_units(&self) -> HashSet<String> {
+        self.units.iter().filter(|unit| unit.is_provisional).map(|unit| unit.name.clone()).collect()
     }
 }
 
@@ -207,18 +183,6 @@ pub(super) fn not_rendered(message: &str, at: &Diagnostic) -> Diagnostic {
         end_column: at.end_column,
         ..Diagnostic::nowhere(Severity::Unchecked, finding)
     }
-}
-
-/// A program's complaint may quote whole objects, and what generators of Secrets read.
-fn withheld(unit: &Unit) -> Withheld {
-    let mut all = Withheld::default();
-    for (_, file) in unit.files() {
-        all.extend(withheld_in(&file.text));
-    }
-    if let Ok(Build::Kustomize(overlay)) = &unit.build {
-        overlay.secret_texts().iter().for_each(|text| all.add(text));
-    }
-    all
 }
 
 /// A finding that several units share stays with the first, which then names them all.

@@ -56,6 +56,7 @@ impl Planner<'_> {
         let declares = |it: &Candidate| {
             it.declarer.is_some() || it.units.iter().any(|it| self.may_declare(it))
         };
+        let mut given_up = HashSet::new();
         while !waiting.is_empty() {
             let (done, mut wave) = (progress.units.len(), Vec::new());
             for Candidate { file, declarer, units, .. } in
@@ -68,14 +69,27 @@ impl Planner<'_> {
                     None if declared.contains(&file) => {
                         units.into_iter().map(roots::not_reached).collect()
                     }
-                    None => units,
+                    None => {
+                        let is_provisional = given_up.contains(&file);
+                        units.into_iter().map(|unit| Unit { is_provisional, ..unit }).collect()
+                    }
                 };
                 wave.extend(units.into_iter().map(|unit| (unit, (self.is_named)(&file))));
             }
             self.follow(wave, &mut progress);
-            let new = progress.units.iter().skip(done).flat_map(Unit::files);
-            let taken: HashSet<&PathBuf> = new.map(|(path, _)| path).collect();
-            waiting.retain(|candidate| !taken.contains(&candidate.file));
+            let mut taken = HashSet::new();
+            for unit in progress.units.iter().skip(done) {
+                let files = unit.files().into_iter().map(|(path, _)| path);
+                if unit.is_given_up() {
+                    given_up.extend(files.cloned())
+                } else {
+                    taken.extend(files)
+                }
+            }
+            // What a parent would have patched must not be followed as it is written.
+            waiting.retain(|it| {
+                !taken.contains(&it.file) && (it.declarer.is_none() || !given_up.contains(&it.file))
+            });
         }
         let tests = roots::chart_tests(scene, self.defaults);
         self.follow(tests.into_iter().map(|unit| (unit, false)).collect(), &mut progress);
@@ -160,7 +174,9 @@ impl Planner<'_> {
             wave.par_iter_mut().map(|(unit, _)| unit).filter(|unit| is_due(unit)).for_each(
                 |unit| {
                     unit.variables = flux::variables(&self.scene(rendered, &unit.tree), unit);
-                    if self.may_declare(unit) || wanted.iter().any(|name| unit.mentions(name)) {
+                    let may_be_given_up = unit.scope != Scope::Nothing
+                    && matches!(&unit.build, Ok(Build::Kustomize(it)) if it.obstacle.is_some() || !it.left_out.is_empty());
+                if may_be_given_up || self.may_declare(unit) || wanted.iter().any(|name| unit.mentions(name)) {
                         unit.render(self.programs);
                     }
                 },

@@ -80,7 +80,9 @@ impl Before {
         let later: HashMap<&Path, &Unit> =
             today.iter().map(|unit| (new.inner(&unit.place), unit)).collect();
         let successor = |unit: &Unit| later.get(old.inner(&unit.place)).copied();
-        let is_due = |unit: &Unit| successor(unit).unwrap_or(unit).scope != Scope::Nothing;
+        let is_due = |unit: &Unit| {
+            successor(unit).map_or(unit.scope != Scope::Nothing, |it| it.outputs.is_some())
+        };
         self.units
             .par_iter_mut()
             .filter(|it| is_due(it))
@@ -107,14 +109,15 @@ impl Before {
             }
             for output in unit.rendered() {
                 let place = old.shown(&unit.place_of(output));
-                let is_expected = successor.is_none_or(|it| !it.has_failed());
+                let is_expected =
+                    successor.is_none_or(|it| !it.has_failed() && it.scope != Scope::Nothing);
                 earlier.add_from(Source::new(&place, &output.file.text), is_expected);
             }
         }
 
         // An object in a new overlay is a copy, and no later form, of the one that another still has.
         let mut holders: HashMap<PathBuf, Option<HashSet<Key>>> = HashMap::new();
-        for unit in today.iter().filter(|unit| unit.scope != Scope::Nothing) {
+        for unit in today.iter().filter(|unit| unit.outputs.is_some()) {
             let mut keys = HashSet::new();
             for output in unit.rendered() {
                 let source = Source::new(&unit.place, &output.file.text);

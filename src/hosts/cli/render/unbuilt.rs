@@ -45,7 +45,13 @@ impl<'a> Unbuilt<'a> {
     }
 
     /// Takes away the findings that may yet be mended. An object that only they refuse is unchecked.
-    pub fn excuse(&mut self, inputs: &[Input], input: &Input, verdict: &mut Verdict) {
+    pub fn excuse(
+        &mut self,
+        inputs: &[Input],
+        input: &Input,
+        verdict: &mut Verdict,
+        is_built: bool,
+    ) {
         if self.is_whole && self.changes.as_ref().is_some_and(|it| it.by_file.is_empty())
             || verdict.identity.is_none()
             || verdict.diagnostics.iter().all(|it| it.severity == Severity::Unchecked)
@@ -59,13 +65,22 @@ impl<'a> Unbuilt<'a> {
         };
         let is_below_flux = changes.below_flux.contains(&path);
         let inherited = changes.inherited.iter().filter(|_| is_below_flux);
-        let own = changes.by_file.get(&path).into_iter().flatten().chain(inherited);
+        // A file that the kustomization beside it has only in a comment would be built like the others.
+        let beside = || {
+            let kustomization = kustomization_in(path.parent()?)?;
+            let text = &survey.repository.file(&kustomization).ok()?.text;
+            let name = path.file_name()?.to_str()?;
+            let is_named =
+                text.lines().any(|it| it.trim_start().starts_with('#') && it.contains(name));
+            changes.by_file.get(&kustomization).filter(|_| is_named)
+        };
+        let own = changes.by_file.get(&path).or_else(beside).into_iter().flatten().chain(inherited);
         // An object of Flux that nothing deploys yet would get what all the others get.
         let is_of_flux =
             verdict.identity.as_ref().is_some_and(|it| it.api_version.contains("fluxcd.io/"));
         let shared = changes.inherited.iter().chain(&changes.of_kustomizations);
         let shared = Vec::from_iter(shared.filter(|_| is_of_flux && !is_below_flux));
-        let pending = Vec::from_iter(own.filter(|_| verdict.units.is_empty()));
+        let pending = Vec::from_iter(own.filter(|_| !is_built));
         let Some(Ok(file)) =
             (pending.len() + shared.len() > 0).then(|| survey.repository.file(&path))
         else {

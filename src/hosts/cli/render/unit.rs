@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::helm::{ChartSource, Release};
 use super::kustomize::Overlay;
-use super::obstacle::{Attempt, Obstacle};
+use super::obstacle::{Attempt, Cause, Obstacle};
 use super::programs::{Programs, digest};
 use crate::model::cluster::Releases;
 use crate::project::rendered::{
@@ -35,6 +35,8 @@ pub(super) struct Unit {
     /// The names of the unknown values in its output.
     pub unknown: Vec<String>,
     pub scope: Scope,
+    /// Whether it is a base that is built only because what uses it cannot be.
+    pub is_provisional: bool,
     /// None until it is rendered.
     pub outputs: Option<Attempt<Vec<Output>>>,
 }
@@ -87,6 +89,7 @@ impl Unit {
             variables: None,
             unknown: Vec::new(),
             scope: Scope::Nothing,
+            is_provisional: false,
             outputs: None,
         }
     }
@@ -181,6 +184,13 @@ impl Unit {
 
     pub fn rendered(&self) -> &[Output] {
         self.outputs.as_ref().and_then(|all| all.as_deref().ok()).unwrap_or_default()
+    }
+
+    /// Whether it is a plain kustomization that needs what cannot be had here.
+    pub fn is_given_up(&self) -> bool {
+        let is_plain = self.declarer.is_none() && matches!(self.build, Ok(Build::Kustomize(_)));
+        is_plain
+            && matches!(&self.outputs, Some(Err(it)) if matches!(it.cause, Cause::Remote | Cause::Unknown))
     }
 
     pub fn has_failed(&self) -> bool {

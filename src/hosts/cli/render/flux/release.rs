@@ -42,6 +42,7 @@ pub(in crate::hosts::cli::render) fn release(scene: &Scene, object: &Part) -> Un
     unit.apply = Some(if is_server_side { Apply::Helm4 } else { Apply::Helm3 });
     (unit.options.replaces, unit.options.forces_conflicts) =
         (spec.at("upgrade.force").is_true(), true);
+    unit.options.takes_ownership = !spec.at("upgrade.disableTakeOwnership").is_true();
     Unit { namespace, ..unit }
 }
 
