@@ -100,3 +100,10 @@ fn a_set_generates_from_lists_folders_and_files() {
     let clusters = "  generators:\n  - clusters: {}\n".to_owned() + &template("{{name}}", "80");
     checked("ApplicationSet", &clusters, &CHART).finds(&["argo.yaml:7 unchecked/not-rendered"]);
 }
+
+#[test]
+fn a_path_that_only_another_branch_has_is_remote() {
+    let on = |revision| format!("  source: {{{OWN}, path: gone, targetRevision: {revision}}}");
+    checked("Application", &on("main"), &[]).finds(&["argo.yaml:6 render/failed"]);
+    checked("Application", &on("team"), &[]).finds(&["argo.yaml:6 unchecked/not-rendered"]);
+}

@@ -129,10 +129,20 @@ impl Scene<'_> {
     /// `revision` is a branch, a tag or a commit, or empty.
     pub fn in_git(&self, address: &str, revision: &str, name: &str) -> Attempt<Place> {
         match self.is_own(address) {
-            Some(true) => self.local(name, true),
+            Some(true) => self.at_revision(address, revision, name),
             Some(false) => self.cloned(address, revision, name),
             None => self.guessed(name).map_or_else(|| self.cloned(address, revision, name), Ok),
         }
+    }
+
+    /// In this repository, where another branch may hold quite other files than the working tree.
+    pub fn at_revision(&self, address: &str, revision: &str, name: &str) -> Attempt<Place> {
+        if ["", "HEAD", "main", "master"].contains(&revision.trim_start_matches("refs/heads/")) {
+            return self.local(name, true);
+        }
+        let doubt = Some("it follows another revision than the working tree may be");
+        let own = self.guessed(name).map(|place| Place { doubt, ..place });
+        own.map_or_else(|| self.cloned(address, revision, name), Ok)
     }
 
     /// Every repository has a root, so only a path below it shows that this one is meant.

@@ -16,7 +16,7 @@ use super::workspace::{located, survey};
 use crate::diagnostic::{Code, Severity};
 use crate::hosts::cli::input::{Input, InputFlags};
 use crate::project::rendered::{Edits, Pending};
-use crate::project::{Apply, Status, Verdict};
+use crate::project::{Apply, Diagnostic, Status, Verdict};
 
 pub(super) struct Unbuilt<'a> {
     flags: &'a InputFlags,
@@ -98,6 +98,11 @@ impl<'a> Unbuilt<'a> {
             }
             false
         });
+        // The server adds this only to other errors.
+        let is_cause = |it: &Diagnostic| it.finding.code != Code::CEL_RULES_NOT_RUN;
+        if !verdict.diagnostics.iter().any(|it| it.severity == Severity::Error && is_cause(it)) {
+            verdict.diagnostics.retain(is_cause);
+        }
         if !verdict.diagnostics.iter().any(|it| it.severity == Severity::Error) {
             verdict.diagnostics.extend(stand_in.inspect(|_| verdict.status = Status::Unchecked));
         }

@@ -84,10 +84,7 @@ fn build(
     let at_path = |it: Obstacle| {
         if source.get("path").is_present() { it.at(source.get("path").spot()) } else { it }
     };
-    let is_pinned = !["", "HEAD", "main", "master"].contains(&&*source.text_at("targetRevision"));
-    let place = locate(scene, source, &source.text_at("path")).map_err(at_path);
-    let place = place
-        .map_err(|it| if is_pinned { it.in_doubt("it follows another revision") } else { it })?;
+    let place = locate(scene, source, &source.text_at("path")).map_err(at_path)?;
     *doubt = place.doubt;
     // Files beside the source override its parameters.
     let names = [

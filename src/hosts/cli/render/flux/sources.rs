@@ -47,8 +47,13 @@ impl Reference {
                     namespace: String::new(),
                     name: BOOTSTRAPPED.into(),
                 };
-                match own.object(scene).map(|it| it.text_at("spec.url") == address) {
-                    Some(true) => scene.local(path, true),
+                let own = own.object(scene);
+                let reference = |it: &Part| it.at("spec.ref").to_json();
+                match own.as_ref().map(|it| it.text_at("spec.url") == address) {
+                    Some(true) if own.as_ref().map(reference) == Some(reference(source)) => {
+                        scene.local(path, true)
+                    }
+                    Some(true) => scene.at_revision(&address, &revision, path),
                     Some(false) if scene.is_own(&address).is_none() => {
                         scene.cloned(&address, &revision, path)
                     }
