@@ -43,7 +43,7 @@ impl Cache {
             Some(bytes) if is_json(bytes) => std::fs::create_dir_all(&self.folder).and_then(|()| {
                 let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
                 file.write_all(bytes)?;
-                Ok(drop(file.persist(path)?))
+                file.persist(path).map(drop).map_err(|failure| failure.error)
             }),
             None if path.exists() => std::fs::remove_file(path),
             _ => Ok(()),
