@@ -43,7 +43,8 @@ export interface Report {
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Severity = "error" | "warning" | "dropped" | "advice" | "unchecked";
-export type Status = "accepted" | "refused" | "unchecked" | "unreadable";
+/** An object is "skipped" only if an annotation tells the tool in `apply` to leave it out. */
+export type Status = "accepted" | "refused" | "unchecked" | "unreadable" | "skipped";
 
 /** Lines and columns count from 1, columns in code points. */
 export interface PlacedFinding extends Finding {
@@ -63,6 +64,8 @@ export interface Verdict {
   template?: string;
   /** Whether it was judged as a change of an object in `old`. */
   update: boolean;
+  /** With `old`: what becomes of it. A hook, for example, is replaced and not updated. */
+  change?: "created" | "changed" | "unchanged" | "replaced";
   findings: PlacedFinding[];
   omitted: number;
   approximate: boolean;

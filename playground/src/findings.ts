@@ -15,7 +15,7 @@ type Editors = Pick<Workspace, "manifest" | "old">;
 export function showFindings(state: State, judgement: Judgement, editors: Editors): void {
   const rank = (verdict: Verdict): number => WORST_FIRST.indexOf(outcomeOf(verdict));
   const sorted = judgement.verdicts.toSorted((one, other) => rank(one) - rank(other));
-  const parts = sorted.slice(0, MOST_SHOWN).map((verdict) => section(verdict, state, editors));
+  const parts = sorted.slice(0, MOST_SHOWN).map((verdict) => section(verdict, editors));
   if (sorted.length > 0 && lacksPair(state, judgement)) parts.unshift(unpairedSection(judgement, editors));
   if (sorted.length > MOST_SHOWN) parts.push(hint(`and ${counted(sorted.length - MOST_SHOWN, "more object")}`));
   fill(byId("findings"), parts);
@@ -41,11 +41,10 @@ function unpairedSection({ unpaired }: Judgement, { old }: Editors): HTMLElement
   );
 }
 
-function section(verdict: Verdict, state: State, editors: Editors): HTMLElement {
-  const { findings, omitted, template, status } = verdict;
+function section(verdict: Verdict, editors: Editors): HTMLElement {
+  const { findings, omitted, template, status, change } = verdict;
   const outcome = outcomeOf(verdict);
-  const role = state.old === null ? "" : verdict.update ? "update, " : "new, ";
-  const tag = role + status + (findings.length > 0 ? `, ${counted(findings.length + omitted, "finding")}` : "");
+  const tag = [change, status, findings.length > 0 && counted(findings.length + omitted, "finding")].filter(Boolean).join(", ");
   const heading = element("h3", { className: outcome }, signOf(outcome), titleOf(verdict), element("span", { className: "tag" }, tag));
   const parts: HTMLElement[] = [heading];
   if (template) parts.push(hint(`from ${template}`));

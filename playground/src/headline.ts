@@ -3,7 +3,7 @@
 import type { Severity, Verdict } from "kubeverdict";
 
 import { byId, counted, element } from "./dom";
-import { OUTCOMES, type Outcome, WORST_FIRST, outcomeOf, signOf, worstOf } from "./outcome";
+import { OUTCOMES, type Outcome, WORST_FIRST, isPaired, outcomeOf, signOf, worstOf } from "./outcome";
 import type { State } from "./state";
 import type { Judgement } from "./worker";
 
@@ -23,7 +23,7 @@ export function showHeadline(outcome: Outcome, title: string, detail: string): v
 
 /** Whether "Is an update" has had no effect on some earlier form, or on anything at all. */
 export function lacksPair(state: State, { verdicts, unpaired }: Judgement): boolean {
-  return state.old !== null && (unpaired.length > 0 || !verdicts.some((verdict) => verdict.update));
+  return state.old !== null && (unpaired.length > 0 || !verdicts.some(isPaired));
 }
 
 export function showVerdict(state: State, judgement: Judgement): void {
@@ -34,7 +34,7 @@ export function showVerdict(state: State, judgement: Judgement): void {
   const title = [
     OUTCOMES[outcome].words,
     outcome === "unreadable" ? "" : ` on ${state.release}`,
-    state.old !== null && !verdicts.some((verdict) => verdict.update) ? ", not as an update" : "",
+    state.old !== null && !verdicts.some(isPaired) ? ", not as an update" : "",
     verdicts.some((verdict) => verdict.approximate) ? " (approximate)" : "",
   ];
   showHeadline(outcome, title.join(""), [objectCounts(verdicts), findingCounts(verdicts)].filter(Boolean).join(" · "));

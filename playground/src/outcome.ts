@@ -13,6 +13,7 @@ export const OUTCOMES: Record<Outcome, { sign: string; words: string }> = {
   unchecked: { sign: "?", words: "Not fully checked" },
   warned: { sign: "!", words: "Accepted with remarks" },
   accepted: { sign: "✓", words: "Accepted" },
+  skipped: { sign: "–", words: "Left out by the tool" },
   none: { sign: "·", words: "Not judged" },
   pending: { sign: "…", words: "Being judged" },
 };
@@ -30,6 +31,10 @@ export function outcomeOf({ status, findings }: Verdict): Outcome {
 export function worstOf(outcomes: Outcome[], hasRemark: boolean): Outcome {
   const worst = WORST_FIRST.find((outcome) => outcomes.includes(outcome)) ?? "none";
   return worst === "accepted" && hasRemark ? "warned" : worst;
+}
+
+export function isPaired({ change }: Verdict): boolean {
+  return change !== undefined && change !== "created";
 }
 
 export function signOf(outcome: Outcome): HTMLElement {

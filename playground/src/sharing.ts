@@ -22,7 +22,7 @@ export function offerCopies(current: () => State): void {
     return optionsOf(state, releases.find(({ version }) => version === state.release)?.gates ?? []);
   }
 
-  on("copy-policy", async () => copy(asPolicy(await options()), "policy.yaml copied. Set its module to where you pushed yours."));
+  on("copy-policy", async () => copy(asPolicy(await options()), "policy.yaml copied. Set its module to where you pushed yours, and apply rbac.yaml with it."));
   on("copy-command", async () => {
     const given = await options();
     const files = given.old === undefined ? "the manifest as manifest.yaml" : "the manifests as manifest.yaml and old.yaml";

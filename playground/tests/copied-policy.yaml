@@ -13,9 +13,27 @@ spec:
     kubernetesVersion: "1.36"
     serviceClusterIPRanges:
     - "10.96.0.0/12"
+    lookups: true
   mutating: false
   failurePolicy: Ignore
+  # With these equal, the API server gives up on a slow lookup and admits, where policy-server would refuse.
+  timeoutSeconds: 10
+  timeoutEvalSeconds: 10
   backgroundAudit: true
+  contextAwareResources:
+    - {apiVersion: v1, kind: LimitRange}
+    - {apiVersion: v1, kind: Namespace}
+    - {apiVersion: v1, kind: PersistentVolumeClaim}
+    - {apiVersion: v1, kind: ResourceQuota}
+    - {apiVersion: v1, kind: ServiceAccount}
+    - {apiVersion: node.k8s.io/v1, kind: RuntimeClass}
+    - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass}
+    - {apiVersion: storage.k8s.io/v1, kind: StorageClass}
+    # Only kubeverdict-crds.wasm reads these.
+    - {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicy}
+    - {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicyBinding}
+    - {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy}
+    - {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding}
   namespaceSelector:
     matchExpressions:
       - key: kubernetes.io/metadata.name

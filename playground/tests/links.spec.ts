@@ -28,7 +28,7 @@ test("a link brings back the manifests and the settings", async ({ page, context
 test("a stored link of each format opens whole", async ({ page }) => {
   await page.goto(FIRST_FORMAT);
   await expect(verdict(page)).toContainText("Accepted on 1.30");
-  await expect(page.locator("#findings h3")).toHaveText("✓Service webupdate, accepted");
+  await expect(page.locator("#findings h3")).toHaveText("✓Service webunchanged, accepted");
   await openSettings(page);
   await expect(page.getByRole("checkbox", { name: "ServiceTrafficDistribution" })).toBeChecked();
   await expect(page.getByLabel("Service ranges")).toHaveValue("10.96.0.0/12");

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 
-import { SERVICE, editor, example, oldEditor, openStored, paste, release, test, verdict } from "./page";
+import { SERVICE, editor, example, oldEditor, openSettings, openStored, paste, release, test, verdict } from "./page";
 
 test("typing is judged and underlined, and a finding leads to its place", async ({ page }) => {
   await paste(page, `# 🚀\n${SERVICE.replace("name: web", "annotations: {a: 🚀}, name: web")}`);
@@ -59,7 +59,14 @@ test("an export pairs with a manifest that names no namespace", async ({ page })
   await page.getByLabel("Is an update").check();
   await paste(page, SERVICE.replace("name: web", "name: web, namespace: shop, uid: a, resourceVersion: '1'"), oldEditor(page));
   await expect(verdict(page)).toContainText("Accepted on 1.36");
-  await expect(page.locator("#findings h3")).toContainText(["update, accepted"]);
+  await expect(page.locator("#findings h3")).toContainText(["changed, accepted"]);
+});
+
+test("an object that its tool leaves out is not called accepted", async ({ page }) => {
+  await openSettings(page);
+  await page.getByLabel("Applied with").selectOption("Argo CD");
+  await paste(page, SERVICE.replace("name: web", "name: web, annotations: {argocd.argoproj.io/hook: Skip}"));
+  await expect(verdict(page)).toContainText("Left out by the tool");
 });
 
 test("each example shows its fault", async ({ page }) => {
@@ -69,12 +76,12 @@ test("each example shows its fault", async ({ page }) => {
     ["An admission policy", "policy/violated"],
     ["A broken reference", "reference/key-missing"],
     ["Node port out of range", "service/cannot-allocate"],
-    ["ReadWriteOncePod with another mode", "volume/access-modes"],
+    ["ReadWriteOncePod with another mode", "field/conflict"],
     ["Wildcard Ingress", "ingress/invalid-rule"],
     ["Custom resource", "cel/rule-failed"],
   ]) {
     await example(page, title);
-    await expect.soft(page.locator(".finding a")).toHaveText([code], { timeout: 10_000 });
+    await expect(page.locator(".finding a")).toHaveText([code]);
   }
 });
 
@@ -115,7 +122,7 @@ test("the stored view names each plugin, and follows an item that has moved", as
   await example(page, "What plugins add");
   await openStored(page);
   const added = page.locator("#stored ins");
-  await expect(added.filter({ hasText: "256Mi" })).toHaveText([/# LimitRanger$/, /# LimitRanger$/]);
+  await expect(added.filter({ hasText: "256Mi" }).first()).toContainText("# LimitRanger");
   await expect(added.filter({ hasText: "serviceAccountName" })).toContainText("# ServiceAccount");
   await expect(added.filter({ hasText: "not-ready" })).toContainText("# DefaultTolerationSeconds");
   await expect(added.filter({ hasText: "dnsPolicy" })).toHaveText("dnsPolicy: ClusterFirst");

@@ -101,5 +101,5 @@ test("a dropped file replaces the text that it lands on", async ({ page }) => {
   await oldEditor(page).dispatchEvent("drop", { dataTransfer });
   await expect(oldEditor(page)).toHaveText(SERVICE);
   await editor(page).dispatchEvent("drop", { dataTransfer });
-  await expect(page.locator("#findings h3")).toHaveText(["✓Service webupdate, accepted"]);
+  await expect(page.locator("#findings h3")).toHaveText(["✓Service webunchanged, accepted"]);
 });
