@@ -23,10 +23,10 @@ const files = [...fetched].map((path) => readFileSync(`${dist}/playground${path}
 const megabytes = (compress) => (files.reduce((sum, file) => sum + compress(file).length, 0) / 1e6).toFixed(3);
 console.log(`playground, first load: ${megabytes(gzipSync)} MB with gzip, ${megabytes(brotliCompressSync)} MB with brotli`);
 
-// A Deployment that is refused, a Service and a CronJob, over and over. The keystrokes rename the last object.
+// Deployments, Services and CronJobs, of which four are refused. The keystrokes rename the last object.
 const documents = readFileSync("src/examples/shop.yaml", "utf8").replace(/^#.*\n/gm, "").split("---\n");
 const objects = Array.from({ length: OBJECTS - 1 }, (_, index) =>
-  documents[index % documents.length].replaceAll(/web|report/g, `app${index}`),
+  documents[index % documents.length].replaceAll(/web|report/g, `app${index}`).replace("1Gi", index % 10 ? "256Mi" : "1Gi"),
 );
 const manifest = [...objects, "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a"].join("---\n");
 await page.locator("#files").setInputFiles({ name: "all.yaml", mimeType: "text/yaml", buffer: Buffer.from(manifest) });

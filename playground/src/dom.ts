@@ -30,3 +30,14 @@ export function fill(parent: HTMLElement, children: Node[]): void {
   for (const child of children) fragment.append(child);
   parent.replaceChildren(fragment);
 }
+
+/** As `fill`, but a child that stays is not touched, and so not laid out again. */
+export function arrange(parent: HTMLElement, children: Element[]): void {
+  const staying = new Set(children);
+  for (const child of [...parent.children]) if (!staying.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}

@@ -2,7 +2,7 @@
 
 import type { PlacedFinding, Verdict } from "kubeverdict";
 
-import { breakable, byId, counted, element, fill } from "./dom";
+import { arrange, breakable, byId, counted, element } from "./dom";
 import { startOf } from "./editor";
 import { lacksPair } from "./headline";
 import { MOST_SHOWN, WORST_FIRST, nameOf, outcomeOf, signOf, titleOf } from "./outcome";
@@ -12,13 +12,24 @@ import type { Workspace } from "./workspace";
 
 type Editors = Pick<Workspace, "manifest" | "old">;
 
+/** What each section on the page was made from. A keystroke seldom changes more than one. */
+const signatures = new WeakMap<Element, string>();
+
 export function showFindings(state: State, judgement: Judgement, editors: Editors): void {
   const rank = (verdict: Verdict): number => WORST_FIRST.indexOf(outcomeOf(verdict));
   const sorted = judgement.verdicts.toSorted((one, other) => rank(one) - rank(other));
-  const parts = sorted.slice(0, MOST_SHOWN).map((verdict) => section(verdict, editors));
+  const list = byId("findings");
+  const shown = new Map([...list.children].map((part) => [signatures.get(part), part]));
+  const parts = sorted.slice(0, MOST_SHOWN).map((verdict) => {
+    const signature = JSON.stringify({ ...verdict, line: titleOf(verdict) });
+    const part = shown.get(signature) ?? section(verdict, editors);
+    shown.delete(signature);
+    signatures.set(part, signature);
+    return part;
+  });
   if (sorted.length > 0 && lacksPair(state, judgement)) parts.unshift(unpairedSection(judgement, editors));
   if (sorted.length > MOST_SHOWN) parts.push(hint(`and ${counted(sorted.length - MOST_SHOWN, "more object")}`));
-  fill(byId("findings"), parts);
+  arrange(list, parts);
 }
 
 function hint(text: string): HTMLElement {
