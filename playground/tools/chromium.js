@@ -1,5 +1,7 @@
 import { execSync } from "node:child_process";
 
+import { dist } from "./dist.js";
+
 export const chromiumOptions = {
   executablePath: execSync("../scripts/chromium", { encoding: "utf8" }).trim(),
   // Nothing here needs another host.
@@ -9,5 +11,7 @@ export const chromiumOptions = {
     "--disable-quic",
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    // The unoptimised module may pass the 8 MB that a page can compile at once.
+    ...(dist.endsWith("quick") ? ["--enable-features=WebAssemblyUnlimitedSyncCompilation"] : []),
   ],
 };
