@@ -35,7 +35,9 @@ def change(dice: random.Random, name: str) -> Json:
     kind = dice.choices(list(KINDS), [weight for weight, *_ in KINDS.values()])[0]
     _, api_version, base, own = KINDS[kind]
     choices = {**own, **METADATA} if dice.random() < 0.3 else own
-    old = copy.deepcopy({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, **base})
+    old = copy.deepcopy(
+        {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, **base}
+    )
     written = draw_paths(dice, choices, dice.randint(1, 4))
     for path in written:
         put(old, path, dice.choice(choices[path]))
@@ -65,10 +67,16 @@ def whole_releases() -> list[Json]:
     both = "pre-install,pre-upgrade"
     forms = [(both, ""), (both, "hook-succeeded"), (both, "hook-failed"), ("", "")]
     pairs = [(old, new, "2") for old, new in itertools.product(forms, forms)]
-    pairs += [(forms[2], forms[2], "1"), (forms[0], forms[3], "1"), (forms[0], ("Pre-Upgrade", ""), "2")]
+    pairs += [
+        (forms[2], forms[2], "1"),
+        (forms[0], forms[3], "1"),
+        (forms[0], ("Pre-Upgrade", ""), "2"),
+    ]
     pairs += [((it, "hook-failed"),) * 2 + ("2",) for it in ("post-install", "test", "crd-install")]
     pairs += [(("test", ""), forms[3], "2")]
-    cases = [{"old": hook("a", "1", *old), "new": hook("a", value, *new)} for old, new, value in pairs]
+    cases = [
+        {"old": hook("a", "1", *old), "new": hook("a", value, *new)} for old, new, value in pairs
+    ]
 
     plain = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}
     nameless = [hook("", "1", *form) for form in forms]

@@ -84,7 +84,10 @@ SELECTED: Choices = {
     "spec.template.metadata.labels": [{**LABELS, "tier": "a"}, {**LABELS, "tier": "b"}],
 }
 SPEC = {"containers": [named("web", image="web:1")]}
-WORKLOAD = {"selector": {"matchLabels": LABELS}, "template": {"metadata": {"labels": LABELS}, "spec": SPEC}}
+WORKLOAD = {
+    "selector": {"matchLabels": LABELS},
+    "template": {"metadata": {"labels": LABELS}, "spec": SPEC},
+}
 JOB = {"template": {"spec": {**SPEC, "restartPolicy": "Never"}}}
 ROLE = {"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": "a"}
 BACKEND = {"service": {"name": "a", "port": {"number": 80}}}

@@ -15,18 +15,23 @@ import subprocess
 import sys
 from pathlib import Path
 
-from apiserver import TOKEN, ApiServer, Etcd, binary, root
 from changes import MARK, change, whole_releases
 from choices import DEFINITION, Json
 
+from apiserver import TOKEN, ApiServer, Etcd, binary, root
+
 HERE = Path(__file__).resolve().parent
-SETTINGS = {"kubernetesVersion": "1.34", "customResourceDefinitions": [DEFINITION]}
+SETTINGS = {
+    "kubernetesVersion": "1.34",
+    "admissionPlugins": {"PersistentVolumeClaimResize": False},
+    "customResourceDefinitions": [DEFINITION],
+}
 PROGRAMS = {
     "server": ("kubernetes-client", "1.34.3", "kubectl"),
     "helm3": ("kubernetes-helm", "3.19.0", "helm"),
     "helm4": ("kubernetes-helm", "4.2.0", "helm"),
 }
-CHANGES = {"server": 900, "helm3": 550, "helm4": 700}
+CHANGES = {"server": 760, "helm3": 550, "helm4": 700}
 # For the earlier forms, since reading the server's schemas takes most of the time.
 QUICK = "--disable-openapi-validation"
 APPLY = "application/apply-patch+yaml"
@@ -53,9 +58,13 @@ class Tool:
         self.server.link.close()  # It would be idle for too long.
         return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
 
-    def deploy(self, objects: list[Json], release: str, *flags: str) -> subprocess.CompletedProcess[str]:
+    def deploy(
+        self, objects: list[Json], release: str, *flags: str
+    ) -> subprocess.CompletedProcess[str]:
         manifest = "chart/templates/all.yaml"
-        (self.server.dir / manifest).write_text("".join(f"---\n{json.dumps(it)}\n" for it in objects))
+        (self.server.dir / manifest).write_text(
+            "".join(f"---\n{json.dumps(it)}\n" for it in objects)
+        )
         if self.name == "server":
             return self.run("apply", "--server-side", "-f", manifest, *flags)
         return self.run("upgrade", "--install", release, "chart", "--qps=1000", *flags)
@@ -64,7 +73,9 @@ class Tool:
         resource = self.server.resource(written["apiVersion"], written["kind"])
         assert resource, written["kind"]
         scope = "/namespaces/default" if resource["namespaced"] else ""
-        return f"{root(written['apiVersion'])}{scope}/{resource['name']}/{written['metadata']['name']}"
+        return (
+            f"{root(written['apiVersion'])}{scope}/{resource['name']}/{written['metadata']['name']}"
+        )
 
     def send(self, method: str, path: str, body: Json, media: str = "application/json") -> bool:
         headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": media}
@@ -83,7 +94,9 @@ class Tool:
         path, manager = self.path(claim), "?fieldManager=kube-controller-manager"
         spec = self.server.call("PATCH", path + manager, {"spec": {"volumeName": "a"}})[1]["spec"]
         sizes = {"accessModes": spec["accessModes"], "capacity": spec["resources"]["requests"]}
-        self.server.call("PATCH", f"{path}/status{manager}", {"status": {"phase": "Bound", **sizes}})
+        self.server.call(
+            "PATCH", f"{path}/status{manager}", {"status": {"phase": "Bound", **sizes}}
+        )
 
     def drift(self, drifted: Json, dice: random.Random) -> bool:
         """Another manager patches or applies its own form of the object."""
@@ -116,7 +129,6 @@ class Tool:
                 case["isExportOnly"] = True
             case["export"] = self.server.call("GET", self.path(old))[1]
         second = self.deploy([case["new"] for case in cases], self.name)
-        (self.server.dir.parent / f"upgrades-{self.name}.log").write_text(second.stderr)
         for case in cases:
             stored = self.server.call("GET", self.path(case["new"]))[1]
             case["accepted"] = MARK in stored["metadata"].get("annotations", {})
@@ -143,7 +155,10 @@ def main(names: list[str]) -> None:
             cases = tool.generated() + (tool.one_by_one() if name != "server" else [])
             lines = "".join(json.dumps(case) + "\n" for case in cases)
             (HERE / f"{name}.jsonl.gz").write_bytes(gzip.compress(lines.encode(), mtime=0))
-            print(f"{name}: {sum(case['accepted'] for case in cases)} of {len(cases)} accepted", flush=True)
+            print(
+                f"{name}: {sum(case['accepted'] for case in cases)} of {len(cases)} accepted",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ use crate::model::{Key, Object};
 /// An earlier form is read anew for each namesake. All of them together may take this many bytes
 /// more than the namesakes' own sizes account for.
 const MOST_READ_AGAIN: usize = 32 << 20;
-const AMBIGUOUS: &str = "was judged as a new object, since it names no namespace and the export \
-    has its name in several; give --namespace";
+const AMBIGUOUS: &str = "was judged as a new object, since it names no namespace and several have \
+    an earlier object of its name; give --namespace";
 const TOO_OFTEN: &str = "was judged as a new object, since too many small objects of this name \
     have one large earlier form";
 
@@ -28,8 +28,8 @@ pub(crate) struct Earlier {
     namespace: String,
     /// Nobody gave the namespace, so the one of kubectl's context may be any.
     pub(super) is_namespace_assumed: bool,
-    /// The namespaces in which exports have an object, by its key without one.
-    exported_in: BTreeMap<Key, BTreeSet<String>>,
+    /// The other namespaces that have an object, by its key without one.
+    elsewhere: BTreeMap<Key, BTreeSet<String>>,
     read_again: AtomicUsize,
     /// Whether some export has none.
     #[cfg(feature = "cli")]
@@ -101,19 +101,13 @@ impl Earlier {
                 return;
             }
             let (key, is_export) = (Key::of(&object, &self.namespace), is_export(&object));
-            if is_export {
-                #[cfg(feature = "cli")]
-                if object
-                    .0
-                    .root()
-                    .child("metadata")
-                    .and_then(|it| it.child("managedFields"))
-                    .is_none()
-                {
-                    self.lacks_managed_fields = true;
-                }
+            #[cfg(feature = "cli")]
+            if is_export && object.0.root().entry_of("metadata").child("managedFields").is_none() {
+                self.lacks_managed_fields = true;
+            }
+            if !key.namespace.is_empty() && key.namespace != self.namespace {
                 let anywhere = Key { namespace: String::new(), ..key.clone() };
-                self.exported_in.entry(anywhere).or_default().insert(key.namespace.clone());
+                self.elsewhere.entry(anywhere).or_default().insert(key.namespace.clone());
             }
             let (json, has_aliases) = (object.to_json(), object.0.has_aliases());
             let (is_paired, tool) =
@@ -131,21 +125,18 @@ impl Earlier {
         if self.forms.is_empty() {
             return Pairing::New;
         }
-        let mut key = Key::of(object, &self.namespace);
+        let (key, path) =
+            (Key::of(object, &self.namespace), path.strip_prefix(".").unwrap_or(path));
         let is_anywhere = self.is_namespace_assumed && object.namespace().is_empty();
         let is_elsewhere = is_anywhere && !self.has(&key);
-        if is_elsewhere {
-            key.namespace.clear();
-            let mut namespaces = self.exported_in.get(&key).into_iter().flatten();
-            match (namespaces.next(), namespaces.next()) {
-                (None, _) => return Pairing::New,
-                (Some(only), None) => key.namespace.clone_from(only),
-                (Some(_), Some(_)) => return Pairing::Unknown(AMBIGUOUS),
-            }
-        }
-        let Some(form) = self.form(path.strip_prefix(".").unwrap_or(path), &key) else {
-            return Pairing::New;
+        let form = match is_elsewhere {
+            true => match self.forms_elsewhere(path, key).as_slice() {
+                [_, _, ..] => return Pairing::Unknown(AMBIGUOUS),
+                forms => forms.first().copied(),
+            },
+            false => self.form(path, &key),
         };
+        let Some(form) = form else { return Pairing::New };
         if form.is_paired.swap(true, Relaxed) {
             let excess = form.json.len().saturating_sub(4096 + 8 * object.to_json().len());
             if excess > 0 && self.read_again.fetch_add(excess, Relaxed) > MOST_READ_AGAIN {
@@ -158,6 +149,17 @@ impl Earlier {
             old.0.root().entry_of("metadata").entry_of("namespace").clear();
         }
         Pairing::With(old)
+    }
+
+    /// Up to two, each in another namespace.
+    fn forms_elsewhere(&self, path: &Path, key: Key) -> Vec<&Form> {
+        const MOST_NAMESPACES: usize = 100;
+        let key = Key { namespace: String::new(), ..key };
+        let namespaces = self.elsewhere.get(&key).into_iter().flatten().take(MOST_NAMESPACES);
+        let form = |namespace: &String| {
+            self.form(path, &Key { namespace: namespace.clone(), ..key.clone() })
+        };
+        namespaces.filter_map(form).take(2).collect()
     }
 
     /// Folders for several clusters hold the same names, so the most similar path wins: the one

@@ -199,6 +199,7 @@ impl<'a> Project<'a> {
         };
         let plan = Plan::of(&object, earlier.as_ref(), self.sender(source));
         let mut others = View::new(self, source.short_path(), verdict.line, &object);
+        others.is_sent_in_order &= self.sender(source).tool.is_none_or(|it| it == Apply::Client);
         match plan.action {
             Action::Skip => {
                 verdict.status = Status::Skipped(NonManifest::NotApplied);

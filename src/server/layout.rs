@@ -75,6 +75,12 @@ impl Layout<'_> {
         matches!(self.source, Source::Table(_, item, _) if item != Item::Any)
     }
 
+    /// Whether a definition gives it a type that null is not of, and no default to take its place.
+    pub fn refuses_null(self) -> bool {
+        matches!(self.source, Source::Definition(schema)
+            if schema.shape.is_some() && !schema.nullable && schema.default.is_none())
+    }
+
     /// For a field: whether Go takes this value for none.
     pub fn omits(self, value: Raw) -> bool {
         match (self.source, value) {

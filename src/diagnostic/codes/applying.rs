@@ -22,7 +22,7 @@ codes! {
     /// ```
     APPLY_NULL_DROPPED = "apply/null-dropped";
 
-    /// `kubectl apply` cannot send this object, or server-side apply refuses it.
+    /// The tool that deploys this object cannot send it, or server-side apply refuses it.
     ///
     /// The same object may pass with `kubectl create` or `kubectl replace`. Applying needs a name,
     /// and must tell the items of a list apart by their keys.

@@ -1,7 +1,9 @@
 //! What Helm adds to an object, and what it minds in one that is there.
 
+use crate::diagnostic::{Check, Code};
 use crate::model::Object;
 use crate::model::document::{Cursor, Raw};
+use crate::model::schema::Resource;
 
 use super::owners::entries;
 
@@ -30,4 +32,18 @@ pub(super) fn was_installed_by_helm3(old: &Object) -> bool {
         entries(old).any(|it| says(it, "manager", "helm") && says(it, "operation", operation))
     };
     has("Update") && !has("Apply")
+}
+
+/// Helm reads its last manifest through the server. It is advice, since the cluster may not be at
+/// this release yet.
+pub(super) fn advise_on_removed_version(old: &Object, new: &Object, check: &mut Check) {
+    let resource = Resource::find(old.api_version(), old.kind());
+    if let Some(resource) = resource.filter(|resource| !check.cluster.serves(resource)) {
+        let message = format_args!(
+            "Helm cannot upgrade a release that holds this object as {} once the server no longer \
+             serves that; deploy this change before the cluster is upgraded",
+            resource.api_version
+        );
+        check.advise(Code::APPLY_REFUSED, new.0.root().entry_of("apiVersion"), message);
+    }
 }

@@ -96,6 +96,8 @@ fn create<'a>(server: Server<'a>, object: Object, plan: Plan) -> Review<'a> {
     let is_sent = before_sending(server, &object, plan, &mut check);
     if matches!(plan.method, Method::Unknown | Method::ClientApply) {
         nulls::drop_and_report(&object, &mut check);
+    } else if plan.method == Method::ServerApply && object.0.ever_held().any(Cursor::is_null) {
+        nulls::refuse_applied(object.0.root(), Layouts::new(server, &object).root(), &mut check);
     }
     send(server, Request::create(object), is_sent, check)
 }

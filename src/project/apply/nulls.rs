@@ -1,9 +1,10 @@
-//! Keys without a value, which kubectl leaves out.
+//! Keys without a value, which kubectl leaves out and server-side apply does not.
 
 use crate::diagnostic::{Check, Code, Finding};
 use crate::model::Object;
 use crate::model::document::{Cursor, Raw};
 use crate::model::wording::quoted;
+use crate::server::layout::Layout;
 
 /// In these maps, a key without a value was probably meant to hold an empty string.
 const MAPS_OF_STRINGS: [&str; 6] =
@@ -33,6 +34,20 @@ pub(super) fn drop_and_report(object: &Object, check: &mut Check) {
             check.dropped.push(Finding { span: entry.key_span(), ..finding });
         }
     });
+}
+
+/// Any other write drops a custom resource's nulls before its schema sees them.
+pub(super) fn refuse_applied(node: Cursor, layout: Layout, check: &mut Check) {
+    let is_status = |child: &Cursor| node.parent().is_none() && child.entry_key() == "status";
+    for child in node.children().filter(|child| !is_status(child)) {
+        let Some(own) = layout.field(child.entry_key()).or_else(|| layout.rest()) else { continue };
+        if is_null_entry(&child) && own.refuses_null() {
+            let message = "is null or loses its last entry, and server-side apply then gives the \
+                           schema a null; leave the field out, or give it a value";
+            check.invalid(Code::APPLY_REFUSED, child, message).at_key(child);
+        }
+        refuse_applied(child, own, check);
+    }
 }
 
 fn drop_each(object: &Object, notice: &mut dyn FnMut(Cursor)) {

@@ -76,8 +76,8 @@ impl Merge {
     }
 }
 
-/// Before, a map or list whose last part is removed becomes null.
-const KEEPS_EMPTIED: Releases = Releases::since(36);
+/// Before, a map or list whose last part is removed becomes null. The mend came within 1.35.
+const KEEPS_EMPTIED: Releases = Releases::since(35);
 
 /// The three forms of one part. kubectl may take what its last-applied annotation has as it is stored.
 #[derive(Clone, Copy)]
@@ -94,9 +94,7 @@ pub(super) fn refuse_conflicts(forms: Forms, owners: &Owners, layout: Layout, ch
     let json = |node: Option<Cursor>| node.map(|node| serde_json::to_value(node).ok());
     let is_changed = || match live {
         None => true,
-        Some(live) if Part::all(live, layout).is_some() && (parts.is_some() || new.is_null()) => {
-            false
-        }
+        Some(live) if Part::all(live, layout).is_some() && is_merged(new, live) => false,
         Some(_) => json(Some(new)) != json(live) && json(last_applied) != json(live),
     };
     if let Some(manager) = owners.other.filter(|_| is_changed()) {
@@ -107,11 +105,16 @@ pub(super) fn refuse_conflicts(forms: Forms, owners: &Owners, layout: Layout, ch
         );
         check.forbidden(Code::APPLY_CONFLICT, new, message);
     } else if owners.has_others_below {
-        let [live, last_applied] = [live, last_applied].map(|it| Part::by_name(it, layout));
+        let (mut stored, last_applied) = (BTreeMap::new(), Part::by_name(last_applied, layout));
+        for (part, child) in live.and_then(|it| Part::all(it, layout)).into_iter().flatten() {
+            // Stored items with one key give way to a new one.
+            stored.entry(part.name).and_modify(|twin| *twin = None).or_insert(Some(child));
+        }
         // A write to the object does not touch its status.
         let is_status = |part: &Part| new.parent().is_none() && part.name == "f:status";
         for (part, new) in parts.into_iter().flatten().filter(|(part, _)| !is_status(part)) {
-            let [live, last_applied] = [&live, &last_applied].map(|it| it.get(&part.name).copied());
+            let live = stored.get(&part.name).copied().flatten();
+            let last_applied = last_applied.get(&part.name).copied();
             refuse_conflicts(
                 Forms { new, live, last_applied },
                 owners.of(&part),
@@ -120,4 +123,9 @@ pub(super) fn refuse_conflicts(forms: Forms, owners: &Owners, layout: Layout, ch
             );
         }
     }
+}
+
+/// Null takes the place of an empty map or list, and leaves any other alone.
+fn is_merged(new: Cursor, live: Cursor) -> bool {
+    new.raw() == live.raw() || new.is_null() && live.children().next().is_some()
 }

@@ -6,7 +6,7 @@ use super::owners::{self, Owners};
 use super::plan::{Method, Plan};
 use super::server_side::{Forms, Merge, refuse_conflicts};
 use super::stored::Stored;
-use super::{Apply, before_sending, create, drop_nulls, is_export, merge, send};
+use super::{Apply, before_sending, create, drop_nulls, helm, is_export, merge, nulls, send};
 use crate::diagnostic::{Check, Code, Finding};
 use crate::model::Object;
 use crate::server::layout::{Layout, Layouts};
@@ -21,6 +21,9 @@ pub(super) fn after<'a>(
 ) -> Review<'a> {
     let mut check = Check::new(server.cluster);
     let stored = Stored::after(old, &object, server, plan, &mut check);
+    if plan.tool().is_helm() && !is_export(old) {
+        helm::advise_on_removed_version(old, &object, &mut check);
+    }
     let hides_owners = is_export(old)
         && matches!(plan.method, Method::HelmPatch | Method::ServerApply)
         && stored.applied.is_none()
@@ -91,6 +94,13 @@ fn patched_by_helm(live: &Object, layout: Layout, plan: Plan) -> Option<Object> 
     let owners = (plan.method == Method::HelmPatch).then(|| owners(live, plan, "Update"))??;
     let applied = live.clone();
     owners.keep_ours(applied.0.root(), layout);
+    // The server may have derived these from `stringData` or an earlier image, and they then stay.
+    applied.0.root().visit_descendants(&mut |node| {
+        let is_data = live.kind() == "Secret" && node.entry_key() == "data";
+        if is_data || node.entry_key() == "imagePullPolicy" {
+            node.clear();
+        }
+    });
     Some(applied)
 }
 
@@ -114,5 +124,6 @@ fn server_side(
     }
     let mut merge = Merge::default();
     merge.value(new, live.0.root(), &owners, layout);
+    nulls::refuse_applied(new, layout, check);
     merge.kept
 }

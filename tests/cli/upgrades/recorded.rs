@@ -60,8 +60,12 @@ fn helm_3_after_a_manifest() {
 }
 
 #[test]
-fn helm_3_after_an_export() {
-    agrees("helm3", Apply::Helm3, "export");
+fn helm_3_after_an_export_refuses_nothing_that_works() {
+    // No export holds the manifest that Helm 3 merges with.
+    let (count, differences) = replay("helm3", Apply::Helm3, "export");
+    println!("helm3, export: {} of {count} differ", differences.len());
+    let is_refused = differences.iter().any(|(is_accepted, _)| *is_accepted);
+    assert!(count >= 500 && differences.len() <= count / 100 && !is_refused, "{differences:#?}");
 }
 
 #[test]

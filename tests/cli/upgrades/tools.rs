@@ -132,6 +132,7 @@ fn a_manifest_without_a_namespace_pairs_with_its_only_export() {
         |namespace| exported(&locked("data: {a: Yg==}"), &format!("  namespace: {namespace}\n"));
     let new = locked("data: {a: Yw==}");
     change(&export("shop"), &new, "").says(1, "immutable");
+    change(&export("shop").replace("uid: a", ""), &new, "").says(1, "immutable");
     change(&export("shop"), &new, "--namespace other").says(0, "1 created");
     let both = format!("{}---\n{}", export("shop"), export("blog"));
     change(&both, &new, "--deny-unchecked").says(1, "give --namespace");
@@ -157,6 +158,16 @@ fn an_export_without_its_owners_refuses_nothing_that_may_pass() {
     change(&export, &probe("tcpSocket"), "--apply server").says(0, "passes only if");
     change(&export, &probe("httpGet"), "--apply server --deny-warnings")
         .says(0, "--show-managed-fields");
+}
+
+#[test]
+fn helm_needs_the_version_of_its_last_manifest() {
+    let [old, new] =
+        ["policy/v1beta1", "policy/v1"].map(|it| object(it, "PodDisruptionBudget", ""));
+    change(&old, &new, "--apply helm3 --kubernetes-version 1.25")
+        .says(0, "before the cluster is upgraded");
+    change(&old, &new, "--apply helm3 --kubernetes-version 1.24 --deny-warnings")
+        .says(0, "1 changed");
 }
 
 #[test]
