@@ -1,4 +1,4 @@
-"""The objects whose changes are generated: a base of each kind, and the values that a path may take."""
+"""What changes are generated from: a base of each kind, and the values that a path may take."""
 
 from __future__ import annotations
 
@@ -35,12 +35,14 @@ CONTAINER: Choices = {
         [named("A", value=None, valueFrom=FIELD)], [named("A", value=1)], [], None,
     ],
     "ports": [
-        [port("web", 80)], [port("web", 81)], [port("site", 80)], [port("web", 80), port("dns", 53)],
+        [port("web", 80)], [port("web", 81)], [port("site", 80)],
+        [port("web", 80), port("dns", 53)],
         [port("dns", 53), port("udp", 53, protocol="UDP")], [port("web", 80, protocol="TCP")],
         [port("web", 80, protocol="UDP")], [port("web", 80, hostPort=80)], [named("web")],
     ],
     "livenessProbe": [
-        {"httpGet": {"port": 80}}, {"httpGet": {"port": 80, "path": "/up"}}, {"tcpSocket": {"port": 80}},
+        {"httpGet": {"port": 80}}, {"httpGet": {"port": 80, "path": "/up"}},
+        {"tcpSocket": {"port": 80}},
         {"exec": {"command": ["true"]}, "periodSeconds": 5}, {"grpc": {"port": 80}}, {}, None,
         {"httpGet": None, "tcpSocket": {"port": 80}},
     ],
@@ -59,12 +61,14 @@ CONTAINER: Choices = {
 POD: Choices = {
     **under("containers.0", CONTAINER),
     "volumes": [
-        [named("data")], [named("data", emptyDir={})], [named("data", emptyDir={"medium": "Memory"})],
+        [named("data")], [named("data", emptyDir={})],
+        [named("data", emptyDir={"medium": "Memory"})],
         [named("data", configMap={"name": "a"})], [named("data", secret={"secretName": "a"})],
         [named("data", persistentVolumeClaim={"claimName": "a"})], [named("data", emptyDir=None)],
         [named("data", hostPath={"path": "/a"}), named("more", emptyDir={})], [],
     ],
-    "initContainers": [[named("init", image="a")], [named("one", image="a"), named("init", image="b")]],
+    "initContainers": [[named("init", image="a")],
+        [named("one", image="a"), named("init", image="b")]],
     "serviceAccountName": ["one", "two", ""],
     "nodeSelector": [{"a": "b"}, {"c": "d"}, {"a": None}, {}, None],
     "tolerations": [[{"key": "a", "operator": "Exists"}], [{"key": "a", "value": "b"}], []],
@@ -141,20 +145,25 @@ KINDS: dict[str, tuple[int, str, Json, Choices]] = {
     }),
     "StatefulSet": (3, "apps/v1", {"spec": WORKLOAD}, {
         **under("spec.template.spec.containers.0", {"env": CONTAINER["env"]}),
-        "spec.replicas": [1, 3], "spec.serviceName": ["a", "b"], "spec.revisionHistoryLimit": [10, 2],
+        "spec.replicas": [1, 3], "spec.serviceName": ["a", "b"],
+        "spec.revisionHistoryLimit": [10, 2],
         "spec.podManagementPolicy": ["Parallel", "OrderedReady"],
         "spec.updateStrategy": strategies("OnDelete", {"partition": 1}),
         "spec.volumeClaimTemplates": [
             [{"metadata": {"name": "data"}, "spec": spec}]
-            for spec in (claim("1Gi"), claim("1024Mi"), claim("2Gi"), claim("1Gi", volumeMode="Filesystem"))
+            for spec in (
+                claim("1Gi"), claim("1024Mi"), claim("2Gi"), claim("1Gi", volumeMode="Filesystem")
+            )
         ],
     }),
     "DaemonSet": (2, "apps/v1", {"spec": WORKLOAD}, {
-        **SELECTED, "spec.updateStrategy": strategies("OnDelete", {"maxSurge": 1, "maxUnavailable": 0}) * 3,
+        **SELECTED, "spec.updateStrategy": strategies("OnDelete",
+            {"maxSurge": 1, "maxUnavailable": 0}) * 3,
     }),
     "Job": (4, "batch/v1", {"spec": JOB}, {
         **under("spec.template.spec", POD), "spec.completions": [1, 2], "spec.parallelism": [1, 2],
-        "spec.backoffLimit": [6, 1], "spec.suspend": [True, False], "spec.completionMode": ["Indexed"],
+        "spec.backoffLimit": [6, 1], "spec.suspend": [True, False],
+        "spec.completionMode": ["Indexed"],
         "spec.template.metadata": [{"labels": LABELS}, {"annotations": {"a": "b"}}, {}],
     }),
     "CronJob": (1, "batch/v1", {"spec": {"schedule": "@daily", "jobTemplate": {"spec": JOB}}}, {
@@ -165,8 +174,10 @@ KINDS: dict[str, tuple[int, str, Json, Choices]] = {
         "spec.type": ["ClusterIP", "NodePort", "LoadBalancer"] * 2,
         "spec.clusterIP": ["None", "", None],
         "spec.ports": [
-            [named("web", port=80)], [named("web", port=81)], [{"port": 81}], [{"port": 80, "targetPort": "a"}],
-            [named("web", port=80), named("dns", port=53)], [named("site", port=80), named("web", port=81)],
+            [named("web", port=80)], [named("web", port=81)], [{"port": 81}],
+            [{"port": 80, "targetPort": "a"}],
+            [named("web", port=80), named("dns", port=53)],
+            [named("site", port=80), named("web", port=81)],
             [named("dns", port=53), named("udp", port=53, protocol="UDP")], [named("dns", port=53)],
         ],
         "spec.selector": [LABELS, {"a": "b"}],
@@ -196,11 +207,13 @@ KINDS: dict[str, tuple[int, str, Json, Choices]] = {
     }),
     "StorageClass": (1, "storage.k8s.io/v1", {"provisioner": "example.com/a"}, {
         "parameters": [{"a": "1"}, {"a": "2"}, {}], "reclaimPolicy": ["Retain", "Delete"],
-        "allowVolumeExpansion": [True, False], "volumeBindingMode": ["WaitForFirstConsumer", "Immediate"],
+        "allowVolumeExpansion": [True, False],
+        "volumeBindingMode": ["WaitForFirstConsumer", "Immediate"],
     }),
     "Ingress": (1, "networking.k8s.io/v1", {"spec": {"defaultBackend": BACKEND}}, {
         "spec.defaultBackend": [
-            BACKEND, {"service": {"name": "a", "port": {"name": "web"}}}, {"resource": named("a", kind="A")},
+            BACKEND, {"service": {"name": "a", "port": {"name": "web"}}},
+            {"resource": named("a", kind="A")},
         ],
         "spec.rules": [[{"host": "a.example.com"}], [{"host": "No_Host"}]],
     }),
@@ -211,10 +224,12 @@ KINDS: dict[str, tuple[int, str, Json, Choices]] = {
     "Widget": (5, "example.com/v1", {"spec": {"size": 1}}, under("spec", {
         "class": ["plain", "fancy", None], "size": [2, 11, None], "colour": ["red"],
         "parts": [
-            [named("a")], [named("a", weight=2)], [named("a", note="x"), named("b")], [named("b"), named("c")],
+            [named("a")], [named("a", weight=2)], [named("a", note="x"), named("b")],
+            [named("b"), named("c")],
             [named("a"), named("a")], [{"note": "x"}], [], None,
         ],
-        "ports": [[named("a")], [named("a", protocol="UDP")], [named("a"), named("a", protocol="UDP")]],
+        "ports": [[named("a")], [named("a", protocol="UDP")],
+            [named("a"), named("a", protocol="UDP")]],
         "tags": [["a"], ["a", "b"], ["b", "c"], ["a", "a"], []], "steps": [["a"], ["b", "c"]],
         "source": [{"git": "a"}, {"url": "a"}, {"git": None, "url": "a"}, {}, None],
         "target": [{"git": "a"}, {"url": "a"}], "limits": [{"a": "1"}, {"b": "1", "c": "1"}, {}],

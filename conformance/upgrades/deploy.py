@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Records what real deploy tools answer to generated changes, on a real server on loopback.
 
-usage: PYTHONPATH=conformance conformance/upgrades/deploy.py [TOOL...]   (server, helm3 and helm4 by default)
+usage: PYTHONPATH=conformance conformance/upgrades/deploy.py [server|helm3|helm4]...
 Writes TOOL.jsonl.gz beside this file, which `cargo test --test cli upgrades::recorded` replays.
 Both tools go on after an object that is refused, so one run of each sends hundreds of changes.
 """

@@ -38,10 +38,15 @@ impl Project<'_> {
 
     pub(crate) fn sender(&self, source: Source) -> Sender<'_> {
         let Sending { named, has_earlier_forms, options, field_manager, .. } = &self.sending;
+        let own = source.rendering.map(|it| it.options).unwrap_or_default();
         Sender {
             tool: source.rendering.and_then(|it| it.apply).or(*named),
             assumes_kubectl: *has_earlier_forms,
-            options: *options,
+            options: ToolOptions {
+                forces_conflicts: own.forces_conflicts || options.forces_conflicts,
+                takes_ownership: own.takes_ownership || options.takes_ownership,
+                ..own
+            },
             field_manager: field_manager.as_deref(),
         }
     }

@@ -23,6 +23,8 @@ pub(in crate::project) struct View<'v, 'a> {
     pub asker: Key,
     /// Whether it is judged as a new object, even if it has an earlier form.
     is_judged_as_new: bool,
+    /// Whether kubectl sends it, which takes objects in their order.
+    pub is_sent_in_order: bool,
     /// The Namespace that it needs, if that is applied only after it.
     pub comes_later: Cell<Option<OtherObject>>,
 }
@@ -44,6 +46,7 @@ impl<'v, 'a> View<'v, 'a> {
             line,
             asker,
             is_judged_as_new: false,
+            is_sent_in_order: project.apply == Some(Apply::Client),
             comes_later: Cell::default(),
         }
     }
@@ -140,7 +143,7 @@ impl<'v, 'a> View<'v, 'a> {
     /// kubectl sends objects in their order. Other tools send Namespaces first.
     fn is_in_time(&self, namespace: &Entry) -> bool {
         let turn = |path, line| (self.index.turns.get(path), line);
-        let is_late = self.project.apply == Some(Apply::Client)
+        let is_late = self.is_sent_in_order
             && self.covers(Collection::NAMESPACES)
             && turn(&*namespace.path, namespace.line) > turn(self.path, self.line)
             && !Collection::NAMESPACES.always_has(namespace.object.name())
