@@ -50,11 +50,12 @@ impl Merge {
             order.chain(waiting).for_each(|item| new.new_item().copy_from(item));
         }
         if has_lost && new.children().next().is_none() {
-            new.read_as(if KEEPS_EMPTIED.contains(layout.release()) {
-                live.raw()
-            } else {
-                Raw::Null
-            });
+            match new.raw() {
+                // An empty list has no owner.
+                Raw::List => new.clear(),
+                _ if KEEPS_EMPTIED.contains(layout.release()) => new.read_as(live.raw()),
+                _ => new.read_as(Raw::Null),
+            }
         }
     }
 
@@ -76,7 +77,7 @@ impl Merge {
     }
 }
 
-/// Before, a map or list whose last part is removed becomes null. The mend came within 1.35.
+/// Before, a map whose last part is removed becomes null. The mend came within 1.35.
 const KEEPS_EMPTIED: Releases = Releases::since(35);
 
 /// The three forms of one part. kubectl may take what its last-applied annotation has as it is stored.

@@ -176,6 +176,7 @@ fn a_release_must_fit_in_a_secret() {
     let mut map = |chart: &str| {
         let noise = String::from_iter((0..600_000).map(|_| dice.alphanumeric()));
         let map = object("v1", "ConfigMap", &format!("data: {{a: x{noise}}}"));
+        let map = map.replace("demo", &format!("map-{}", dice.u32(..)));
         format!("---\n# Source: {chart}/templates/a.yaml\n{map}")
     };
     let (one, two, other) = (map("shop"), map("shop"), map("blog"));
