@@ -38,7 +38,9 @@ impl ChartOrigins {
         let is_literal =
             |trail: &Trail| found.is_some_and(|(line, whole)| whole && says(line, trail));
         let code = found.filter(|(_, whole)| *whole).map_or("", |(line, _)| line.value);
-        let value = trail.filter(|it| !is_literal(it)).and_then(|it| self.value(it, code));
+        let value = trail
+            .filter(|it| !it.steps.is_empty() && !is_literal(it))
+            .and_then(|it| self.value(it, code));
         let in_template = || {
             let (file, (line, whole)) = (template?, found.unwrap_or((Line::START, false)));
             let is_value = whole && trail.is_some_and(|it| it.end.is_scalar() && !it.is_at_key);

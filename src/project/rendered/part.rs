@@ -68,6 +68,10 @@ impl Part {
         Self { file: self.file.clone(), node: node.map_or_else(Node::missing, Arc::clone) }
     }
 
+    pub(super) fn nothing_in(file: &Arc<File>) -> Self {
+        Self { file: file.clone(), node: Node::missing() }
+    }
+
     pub fn missing(&self) -> Self {
         self.with(None)
     }

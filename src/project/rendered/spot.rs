@@ -105,7 +105,7 @@ impl Spot {
     pub fn place(&self, diagnostic: &mut Diagnostic) {
         let (line, before, after) = self.file.line_at(self.start());
         let length = self.span.end.saturating_sub(self.span.start) as usize;
-        let (marked, _) = after.split_at(after.floor_char_boundary(length));
+        let (marked, rest) = after.split_at(after.floor_char_boundary(length));
         let column = 1 + before.chars().count();
         (diagnostic.line, diagnostic.column) = (line, column);
         diagnostic.end_column = column + marked.chars().count().max(1);
@@ -115,17 +115,23 @@ impl Spot {
         let key = before.trim_start_matches([' ', '-']);
         let is_plain = key.is_empty()
             || key.trim_end().strip_suffix(':').is_some_and(|key| key.chars().all(is_key_part));
-        let shown = diagnostic.excerpt.take().map(|excerpt| excerpt.marked);
+        let shown = diagnostic.excerpt.take();
         let shown = shown.filter(|_| is_plain && before.len() + marked.len() < LONGEST_EXCERPT);
         let bare = |text: &str| text.trim_matches(['"', '\'']).to_owned();
         let is_expression = |text: &str| text.contains("${") || text.starts_with("{{");
-        diagnostic.excerpt = shown.and_then(|shown| {
+        diagnostic.excerpt = shown.and_then(|Excerpt { marked: shown, after, .. }| {
             let marked = match shown.contains(HIDDEN) {
                 true => HIDDEN,
                 false if bare(&shown) == bare(marked) || is_expression(marked) => marked,
                 false => return None,
             };
-            Some(Excerpt { before: before.into(), marked: marked.into(), after: String::new() })
+            let after = match rest.starts_with(':') {
+                true if rest.trim_end() == after => after,
+                true if rest.trim_end() == ":" => ":".into(),
+                true => format!(": {HIDDEN}"),
+                false => String::new(),
+            };
+            Some(Excerpt { before: before.into(), marked: marked.into(), after })
         });
     }
 }

@@ -34,6 +34,15 @@ impl Trail {
     /// To what starts at `offset`. An item starts where its first key does, and `field` tells which is meant.
     pub fn to(file: &Arc<File>, offset: usize, field: &str) -> Option<Self> {
         let head = file.head_at(offset)?.clone();
+        if offset == head.start && field.is_empty() {
+            // Most objects have no finding, and are placed without being parsed.
+            return Some(Self {
+                head,
+                steps: Vec::new(),
+                end: Part::nothing_in(file),
+                is_at_key: false,
+            });
+        }
         let (root, mut steps) = (file.object(&head), Vec::new());
         descend(&root, offset, field, &mut steps);
         let end = steps.last().map_or(root, |step: &Step| step.part.clone());

@@ -107,3 +107,17 @@ fn a_path_that_only_another_branch_has_is_remote() {
     checked("Application", &on("main"), &[]).finds(&["argo.yaml:6 render/failed"]);
     checked("Application", &on("team"), &[]).finds(&["argo.yaml:6 unchecked/not-rendered"]);
 }
+
+#[test]
+fn a_namespace_that_the_application_creates_is_not_missing() {
+    let with = |options| {
+        let spec = format!(
+            "spec:\n  destination: {{namespace: shop}}\n  source: {{{OWN}, path: web}}\n  \
+             syncPolicy: {{syncOptions: [{options}]}}"
+        );
+        let application = crate::object("argoproj.io/v1alpha1", "Application", &spec);
+        let folder = project(&[("argo.yaml", &application), ("web/web.yaml", WEB)]);
+        run(&folder, "check --render --complete .").out.contains("namespace/missing")
+    };
+    assert_eq!((with(""), with("CreateNamespace=true")), (true, false));
+}

@@ -150,3 +150,15 @@ fn a_missing_path_fails_and_an_ignored_file_does_not() {
     render(&files).says(1, "render/failed");
     render(&[&files[..], &[(".sourceignore", "notes.yaml\n")]].concat()).finds(&[]);
 }
+
+#[test]
+fn force_replaces_what_cannot_be_changed() {
+    let changed = |rest| {
+        let folder = project(&[("apps.yaml", &flux("./apps", rest)), ("apps/web.yaml", WEB)]);
+        commit(folder.path());
+        write(folder.path(), &[("apps/web.yaml", &WEB.replace("app: web", "app: shop"))]);
+        run(&folder, "check --render --since HEAD .")
+    };
+    changed("").says(1, "field/immutable");
+    changed("  force: true").says(0, "1 replaced");
+}

@@ -1,4 +1,4 @@
-//! `--render`, with the real helm and kustomize. `scripts/with-renderers` puts them on PATH.
+//! `--render`, with the real helm and kustomize. `scripts/with-programs` puts them on PATH.
 
 mod argo;
 mod flux;

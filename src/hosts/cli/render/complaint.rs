@@ -36,7 +36,8 @@ pub(super) fn verdict_on(unit: &Unit, obstacle: &Obstacle) -> (PathBuf, Verdict)
 
 fn without_secrets(unit: &Unit, said: &str) -> String {
     let mut withheld = Withheld::default();
-    unit.files().iter().for_each(|(_, file)| withheld.extend(withheld_in(&file.text)));
+    let manifests = unit.files().into_iter().filter(|(_, file)| file.text.contains("metadata"));
+    manifests.for_each(|(_, file)| withheld.extend(withheld_in(&file.text)));
     let mut said = said.to_owned();
     if let Ok(Build::Kustomize(overlay)) = &unit.build {
         for text in overlay.secret_texts() {

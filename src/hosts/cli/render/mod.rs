@@ -19,6 +19,7 @@ mod unbuilt;
 mod unit;
 mod workspace;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 
@@ -62,6 +63,8 @@ pub(super) struct Request<'a> {
 pub(super) struct Render<'a> {
     /// Under `--since`, what the units and the other files were.
     pub earlier: Option<Earlier>,
+    /// Those that Argo CD or Flux would create. None without `--render`.
+    pub created_namespaces: Option<BTreeSet<String>>,
     unbuilt: Unbuilt<'a>,
     placing: Placing,
     notes: Notes,
@@ -75,7 +78,13 @@ impl<'a> Render<'a> {
         inputs: &mut Vec<Input>,
     ) -> io::Result<Self> {
         let (unbuilt, notes) = (Unbuilt::new(request.input), Notes::new(request.flags.render));
-        let mut render = Self { earlier: None, unbuilt, placing: Placing::default(), notes };
+        let mut render = Self {
+            earlier: None,
+            created_namespaces: None,
+            unbuilt,
+            placing: Placing::default(),
+            notes,
+        };
         if request.flags.render {
             let workspace = Workspace::open(request, settings, inputs)?;
             let mut units = workspace.plan();
@@ -87,6 +96,8 @@ impl<'a> Render<'a> {
             workspace.finish(&mut units)?;
             render.earlier =
                 before.as_mut().map(|it| it.earlier(&workspace, &units)).transpose()?;
+            let creators = units.iter().filter(|unit| unit.creates_namespace);
+            render.created_namespaces = Some(creators.map(|unit| unit.namespace.clone()).collect());
             workspace.exchange(&units, settings, inputs);
             render.placing = Placing::new(&workspace, units);
             render.placing.earlier_outputs = before.map(|it| it.outputs()).unwrap_or_default();

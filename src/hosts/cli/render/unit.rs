@@ -30,6 +30,7 @@ pub(super) struct Unit {
     pub options: ToolOptions,
     /// For the objects that name none.
     pub namespace: String,
+    pub creates_namespace: bool,
     /// Set if Flux substitutes.
     pub variables: Option<Variables>,
     /// The names of the unknown values in its output.
@@ -86,6 +87,7 @@ impl Unit {
             apply: None,
             options: ToolOptions::default(),
             namespace: String::new(),
+            creates_namespace: false,
             variables: None,
             unknown: Vec::new(),
             scope: Scope::Nothing,

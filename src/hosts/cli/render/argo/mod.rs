@@ -38,6 +38,7 @@ pub(super) fn application(scene: &Scene, object: &Part) -> Vec<Unit> {
         let mut doubt = None;
         let build = build(scene, object, source, &mut doubt);
         let mut unit = scene.unit(object, &cluster, &suffix, build);
+        unit.creates_namespace = is_on("CreateNamespace");
         unit.options.forces = is_on("Force");
         unit.options.replaces = is_on("Replace");
         unit.options.is_server_side = is_on("ServerSideApply");

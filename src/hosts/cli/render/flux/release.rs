@@ -36,9 +36,11 @@ pub(in crate::hosts::cli::render) fn release(scene: &Scene, object: &Part) -> Un
         release.post_renderers = renderers.filter(Part::is_present).collect();
         Ok(Build::Helm(Box::new(release)))
     });
-    // Unless it is told, helm-controller goes on in the way in which the release was installed.
-    let is_server_side = spec.text_at("upgrade.serverSideApply") == "enabled"
-        || spec.at("install.serverSideApply").is_true();
+    // Since it has Helm 4, helm-controller installs by server-side apply.
+    let is_server_side = object.text_at("apiVersion").ends_with("/v2")
+        && spec.text_at("upgrade.serverSideApply") != "disabled"
+        && spec.text_at("install.serverSideApply") != "false";
+    unit.creates_namespace = spec.at("install.createNamespace").is_true();
     unit.apply = Some(if is_server_side { Apply::Helm4 } else { Apply::Helm3 });
     (unit.options.replaces, unit.options.forces_conflicts) =
         (spec.at("upgrade.force").is_true(), true);

@@ -198,7 +198,13 @@ impl Release {
         if chart.has_archives() && !programs.may_fetch || chart.refers_elsewhere() {
             helm.arg("--skip-schema-validation");
         }
-        run(helm.args(self.options.iter().map(|(option, _)| option)))
+        run(helm.args(self.options.iter().map(|(option, _)| option))).map_err(|obstacle| {
+            let release = cluster.release.to_string();
+            Obstacle {
+                message: obstacle.message.replace(&format!("v{release}.99"), &release),
+                ..obstacle
+            }
+        })
     }
 
     fn explain(&self, obstacle: Obstacle, chart: &Chart) -> Obstacle {
@@ -213,6 +219,9 @@ impl Release {
                 Spot::line_from(&file, file.offset(line.unwrap_or(1), 1))
             },
         );
+        let demanded = chart.metadata.get("kubeVersion");
+        let spot =
+            spot.or_else(|| message.contains("requires kubeVersion").then(|| demanded.spot()));
         let is_demand = message.contains("execution error at")
             || message.contains("specifications of the schema");
         let is_syntax = message.contains("parse error at");
