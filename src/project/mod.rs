@@ -74,6 +74,8 @@ pub struct Project<'a> {
     ledger: OnceLock<Ledger>,
     state: Option<State<'a>>,
     is_complete: bool,
+    /// Set under `--render`, whose tools create these themselves.
+    pub(crate) created_namespaces: Option<std::collections::BTreeSet<String>>,
     namespace: Option<String>,
     earlier: Earlier,
     /// The tool that is named, or else kubectl once there are earlier forms.
@@ -98,6 +100,7 @@ impl<'a> Project<'a> {
             each_source,
             index,
             ledger: OnceLock::new(),
+            created_namespaces: None,
             state,
             is_complete,
             namespace,

@@ -79,7 +79,8 @@ impl Check {
             self.cluster.state.iter().map(|it| input::gather_one(it)).collect();
         let exports: Vec<Input> = exports?.into_iter().flatten().collect();
         schemas.download_ahead(&settings, &inputs);
-        let project = self.project(&settings, &inputs, &exports, render.earlier.take())?;
+        let mut project = self.project(&settings, &inputs, &exports, render.earlier.take())?;
+        project.created_namespaces = render.created_namespaces.take();
 
         let (mut out, mut printer) = (stdout(), self.output.printer(&settings));
         let mut summary = Summary::new(&settings, files, self.output.denied);

@@ -207,6 +207,15 @@ impl Objects for View<'_, '_> {
                 plain.map_or(Lookup::Unknown, |plain| Lookup::Found(OtherObject::new(&plain)))
             }
             _ if of.always_has(name) => Lookup::Unknown,
+            _ if of == Collection::NAMESPACES
+                && self
+                    .project
+                    .created_namespaces
+                    .as_ref()
+                    .is_some_and(|all| all.contains(name)) =>
+            {
+                Lookup::Unknown
+            }
             _ if of.namespace == "kube-system" && self.project.is_complete => Lookup::Unknown,
             _ => Lookup::Absent,
         }
