@@ -112,3 +112,13 @@ fn the_bases_of_an_overlay_that_needs_a_remote_one_are_built_by_themselves() {
         "base/kustomization.yaml:2 name/invalid",
     ]);
 }
+
+#[test]
+fn a_scaffolds_template_is_no_failed_build() {
+    render(&[
+        ("a/kustomization.yaml", "resources:\n{% for it in all %}\n- {{ it }}\n"),
+        ("b/kustomization.yaml", "resources:\n- ${{ values.name }}.yaml\n"),
+        ("c/Chart.yaml", "apiVersion: v2\nname: ${{ values.name }}\nversion: 1.0.0\n"),
+    ])
+    .says(0, r#""unchecked":3"#);
+}

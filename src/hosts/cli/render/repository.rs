@@ -97,6 +97,9 @@ impl Repository {
     }
 
     pub fn missing(&self, path: &Path, name: &str) -> Obstacle {
+        if name.contains("{{") || name.contains("${") {
+            return Obstacle::unknown(format!("{} is a template", quoted(name)));
+        }
         let modules = self.file(&self.root.join(".gitmodules")).ok();
         let mut lines = modules.iter().flat_map(|file| file.text.lines());
         let is_empty =

@@ -13,7 +13,7 @@ use super::repository::Repository;
 use super::scene::{Scene, declares_units};
 use super::survey::Located;
 use super::unit::{Build, Unit};
-use crate::project::rendered::{File, Spot};
+use crate::project::rendered::{File, Part, Spot};
 
 /// As Helm's own.
 const RELEASE_NAME: &str = "release-name";
@@ -70,8 +70,7 @@ impl Candidate {
             let name = format!("the kustomization {}", repository.shown(folder).display());
             let unit = Unit::new(name, Self::tree_of(&path), home.clone(), Ok(overlay));
             let unit = Unit { place: folder.join("(kustomization)"), ..unit };
-            (home.file.first_root().text_at("kind") != "Component")
-                .then(|| Self::new(path, None, vec![unit]))
+            is_root(&home.file.first_root()).then(|| Self::new(path, None, vec![unit]))
         });
         let charts = survey.charts.par_iter().filter_map(|folder| {
             Some(Self::new(
@@ -84,6 +83,12 @@ impl Candidate {
         all.par_extend(overlays.chain(charts));
         all
     }
+}
+
+/// Not so a component, or one of Flux's Kustomizations in a file of that name.
+fn is_root(kustomization: &Part) -> bool {
+    kustomization.text_at("kind") != "Component"
+        && !kustomization.text_at("apiVersion").contains("fluxcd.io")
 }
 
 fn start_of(repository: &Repository, path: &Path) -> Spot {

@@ -32,6 +32,9 @@ impl Chart {
 
     fn read_at(repository: &Repository, folder: &Path, depth: usize) -> Attempt<Self> {
         let description = repository.file(&repository.resolve(folder, "Chart.yaml")?)?;
+        if description.text.lines().any(|line| line.starts_with("name:") && line.contains("{{")) {
+            return Err(Obstacle::unknown("it is a template of a chart"));
+        }
         let mut ignored = GitignoreBuilder::new(folder);
         let patterns = repository.read(&folder.join(".helmignore")).unwrap_or_default();
         patterns.lines().for_each(|line| _ = ignored.add_line(None, line.trim()));

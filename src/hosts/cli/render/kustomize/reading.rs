@@ -74,7 +74,9 @@ impl Overlay {
             )));
         }
         let file = self.load(&path)?;
-        if let Some(flaw) = file.flaw() {
+        if file.flaw().is_some() && ["{{", "{%"].iter().any(|mark| file.text.contains(mark)) {
+            return Err(Obstacle::unknown("it is a template").at(Spot::line_from(&file, 0)));
+        } else if let Some(flaw) = file.flaw() {
             return Err(Obstacle::broken(&flaw.message).at(Spot::new(&file, flaw.span)));
         }
         let spec = file.first_root();
