@@ -1,7 +1,7 @@
 //! Moves the verdicts on rendered text to the files that a person must edit, and shows each fault once.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::complaint;
@@ -100,8 +100,7 @@ impl Placing {
             return;
         }
         let first = diagnostics.first().map_or_else(|| path_of(&object), |(path, _)| path.clone());
-        verdict.template =
-            object.template.clone().filter(|template| PathBuf::from(template) != first);
+        verdict.template = object.template.clone().filter(|template| Path::new(template) != first);
         verdict.units = vec![self.named_in_full(&unit.name)];
         verdict.unknown = verdict.unknown.iter().map(|it| self.named_in_full(it)).collect();
         if let Some(identity) = &mut verdict.identity {

@@ -191,7 +191,8 @@ fn matching(repository: &Repository, entries: &Part, are_folders: bool) -> Attem
             && own.iter().all(|(_, excludes)| !excludes)
             && is_folder == are_folders;
         found.extend((is_wanted && !is_hidden).then(|| path.to_path_buf()));
-        is_folder && !patterns.is_empty() && !path.is_symlink() && !(is_hidden && are_folders)
+        let is_passed_over = patterns.is_empty() || path.is_symlink() || is_hidden && are_folders;
+        is_folder && !is_passed_over
     })?;
     found.sort();
     Ok(found)

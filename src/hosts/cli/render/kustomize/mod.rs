@@ -140,7 +140,7 @@ impl Overlay {
             put(&staged(path), |path| fs::write(path, kustomization.to_string()))?;
         }
         for (link, real) in self.links.iter().filter(|(link, _)| !staged(link).exists()) {
-            put(&staged(link), |link| symlink(&staged(real), link))?;
+            put(&staged(link), |link| symlink(staged(real), link))?;
         }
         Ok(stage)
     }
@@ -170,9 +170,9 @@ fn last_cause(message: &str) -> String {
 }
 
 #[cfg(unix)]
-pub(super) use std::os::unix::fs::symlink;
+use std::os::unix::fs::symlink;
 
 #[cfg(not(unix))]
-pub(super) fn symlink(real: &Path, link: &Path) -> io::Result<()> {
+fn symlink(real: PathBuf, link: &Path) -> io::Result<()> {
     fs::hard_link(real, link)
 }
