@@ -66,3 +66,9 @@ fn the_definitions_of_a_chart_are_known() {
     ])
     .says(1, r#""file":"web/templates/widget.yaml""#);
 }
+
+#[test]
+fn values_that_do_not_parse_fail_their_unit() {
+    render_chart(&[("web/ci/open-values.yaml", "a: b\nc: d: e\n")])
+        .finds(&["web/ci/open-values.yaml:2 render/failed"]);
+}

@@ -92,7 +92,10 @@ impl Planner<'_> {
             });
         }
         let tests = roots::chart_tests(scene, self.defaults);
-        self.follow(tests.into_iter().map(|unit| (unit, false)).collect(), &mut progress);
+        self.follow(
+            tests.into_iter().map(|(unit, file)| (unit, (self.is_named)(&file))).collect(),
+            &mut progress,
+        );
         progress.units
     }
 

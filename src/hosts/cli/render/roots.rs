@@ -129,8 +129,8 @@ fn chart_unit(
     (!is_library).then(|| Unit::new(name, folder, home, build))
 }
 
-/// Each chart with each of its `ci/*-values.yaml`, as chart-testing installs it.
-pub(super) fn chart_tests(scene: Scene, defaults: &ChartDefaults) -> Vec<Unit> {
+/// Each chart with each of its `ci/*-values.yaml`, as chart-testing installs it, and that file.
+pub(super) fn chart_tests(scene: Scene, defaults: &ChartDefaults) -> Vec<(Unit, PathBuf)> {
     let (charts, repository) = (&scene.survey.charts, &scene.survey.repository);
     let is_subchart = |folder: &Path| {
         folder.parent().is_some_and(|it| {
@@ -146,7 +146,9 @@ pub(super) fn chart_tests(scene: Scene, defaults: &ChartDefaults) -> Vec<Unit> {
     });
     let tests = Vec::from_iter(tests).into_par_iter();
     tests
-        .filter_map(|(folder, test)| chart_unit(repository, folder, Some(&test), defaults))
+        .filter_map(|(folder, test)| {
+            Some((chart_unit(repository, folder, Some(&test), defaults)?, test))
+        })
         .collect()
 }
 
