@@ -82,6 +82,6 @@ def whole_releases() -> list[Json]:
     nameless = [hook("", "1", *form) for form in forms]
     for it in nameless:
         it["metadata"] = {"generateName": "a-", "annotations": it["metadata"]["annotations"]}
-    additions = [{"date": {}}, {"data": {"a": None}}, {"data": {"a": "x" * 300_000}}]
-    labelled = [{"metadata": {"name": "a", "labels": {"a": it}}} for it in (None, 1)]
+    additions: list[Json] = [{"date": {}}, {"data": {"a": None}}, {"data": {"a": "x" * 300_000}}]
+    labelled: list[Json] = [{"metadata": {"name": "a", "labels": {"a": it}}} for it in (None, 1)]
     return cases + [{"new": it} for it in nameless + [plain | it for it in additions + labelled]]

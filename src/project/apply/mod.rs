@@ -36,7 +36,6 @@ use crate::server::layout::Layouts;
 use crate::server::{Context, Request, Review, Server, targets};
 use plan::{Method, Objection};
 use same::is_same;
-use stored::Stored;
 
 /// The answer to deploying `object` in place of an earlier manifest or an export.
 pub(crate) fn deploy<'a>(
@@ -84,7 +83,7 @@ pub(crate) fn apply<'a>(
 ) -> Review<'a> {
     targets::ask_each(context, object, &|server, object| match before.cloned() {
         Some((live, applied)) => {
-            let stored = Stored { live, applied: Some(applied), is_doubtful: false };
+            let stored = stored::Stored { live, applied: Some(applied), is_doubtful: false };
             update::over(server, object, stored, Plan::default(), Check::new(server.cluster))
         }
         None => create(server, object, Plan::default()),

@@ -31,9 +31,10 @@ pub(super) fn review(
     if groups.values().all(|group| group.live.is_empty()) {
         return lost;
     }
+    let lacks_key = |item: &Cursor| item.child(key).is_none();
     // A server does not store an empty name.
-    let lacks_key = |item: &Cursor| item.child(key).is_none_or(|key| key.raw() == Raw::Text(""));
-    if groups.values().flat_map(|group| group.new.iter().chain(&group.live)).any(lacks_key) {
+    let lost_key = |item: &Cursor| item.child(key).is_none_or(|key| key.raw() == Raw::Text(""));
+    if groups.values().any(|it| it.new.iter().any(lacks_key) || it.live.iter().any(lost_key)) {
         let message = format_args!(
             "{tool} cannot change an object in which an item of this list has, or had, no \
              {key}; use {replace}"

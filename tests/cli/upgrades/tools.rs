@@ -171,6 +171,16 @@ fn helm_needs_the_version_of_its_last_manifest() {
 }
 
 #[test]
+fn an_empty_name_stops_a_patch_only_once_it_is_stored() {
+    let pulling = |name| {
+        let secrets = format!("imagePullSecrets: [{{name: '{name}'}}], containers:");
+        deployment("", "").replace("containers:", &secrets)
+    };
+    change(&pulling("a"), &pulling(""), "--apply helm3").says(0, "1 accepted");
+    change(&pulling(""), &pulling("a"), "--apply helm3").says(1, "no name");
+}
+
+#[test]
 fn a_release_must_fit_in_a_secret() {
     let mut dice = fastrand::Rng::with_seed(1);
     let mut map = |chart: &str| {

@@ -85,7 +85,7 @@ impl Release {
 
 fn verdict(line: usize, size: usize) -> Option<Verdict> {
     let (status, severity, reason, rest) = match size {
-        ..=PROBABLY_TOO_LARGE => return None,
+        _ if size <= PROBABLY_TOO_LARGE => return None,
         ..=SURELY_TOO_LARGE => {
             (Status::Empty, Severity::Advice, None, "the chart's own files come on top")
         }
