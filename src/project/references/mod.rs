@@ -10,6 +10,7 @@ mod gateways;
 mod hooks;
 mod names;
 mod pods;
+mod selecting;
 mod selectors;
 mod storage;
 mod volumes;
@@ -46,12 +47,12 @@ pub(super) fn report(view: &View, object: &Object, mut report: Report) -> Report
         }
         ("", "Service") => {
             collisions::allocations(asker);
-            selectors::of_service(asker);
+            selecting::service(asker);
         }
         ("", "PersistentVolumeClaim") => storage::follow_claim(asker, At::of(object)),
         ("autoscaling", "HorizontalPodAutoscaler") => autoscalers::follow(asker),
-        ("policy", "PodDisruptionBudget") => selectors::of_budget(asker),
-        ("networking.k8s.io", "NetworkPolicy") => selectors::of_network_policy(asker),
+        ("policy", "PodDisruptionBudget") => selecting::budget(asker),
+        ("networking.k8s.io", "NetworkPolicy") => selecting::network_policy(asker),
         ("rbac.authorization.k8s.io", "RoleBinding" | "ClusterRoleBinding") => {
             bindings::follow(asker)
         }

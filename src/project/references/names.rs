@@ -36,7 +36,7 @@ const ROWS: &[(&str, &str, Collection, Need, &str)] = &[
     ("ResourceClaimTemplate", "spec.spec.devices.requests.*.exactly.deviceClassName", DEVICE_CLASSES, AmongOthers, NO_DEVICE),
     ("Secret", "metadata@kubernetes.io/service-account.name", Collection::of("", "ServiceAccount"), Always, "the token's controller will delete this Secret"),
     ("ServiceAccount", "imagePullSecrets.*.name", SECRETS, Always, "images will be pulled without its credentials"),
-    ("StatefulSet", "spec.serviceName", SERVICES, Seldom, "the Pods get no DNS names"),
+    ("StatefulSet", "spec.serviceName", SERVICES, Always, "the Pods get no DNS names"),
     ("ValidatingAdmissionPolicyBinding", "spec.policyName", Collection::of(ADMISSION, "ValidatingAdmissionPolicy"), Always, NO_POLICY),
 ];
 

@@ -1,9 +1,6 @@
-//! Selectors that match no Pod, and target ports that the selected Pods lack.
+//! Selectors that match no Pod.
 
-use api::core_v1::{Service, ServicePort};
 use api::meta_v1::{LabelSelector, LabelSelectorRequirement};
-use api::networking_v1::NetworkPolicy;
-use api::policy_v1::PodDisruptionBudget;
 
 use super::Asker;
 use super::follow::title;
@@ -38,7 +35,7 @@ const ADDED_LATER: [&str; 19] = [
     "vault-",
 ];
 
-struct Selector<'v> {
+pub(super) struct Selector<'v> {
     at: Cursor<'v>,
     labels: Vec<At<'v, Str>>,
     expressions: Vec<At<'v, LabelSelectorRequirement>>,
@@ -46,65 +43,6 @@ struct Selector<'v> {
     effect: &'static str,
     /// False where that is harmless, so that only a slip is told.
     is_needed: bool,
-}
-
-pub(super) fn of_service(asker: &mut Asker) {
-    let spec = At::<Service>::of(asker.object).spec();
-    if spec.type_() == "ExternalName" {
-        return;
-    }
-    let (at, labels) = (*spec.selector(), spec.selector().iter().collect());
-    let effect = "the Service will have no endpoints";
-    let selector = Selector { at, labels, expressions: Vec::new(), effect, is_needed: true };
-    let selected = selector.follow(asker);
-    // A Job may only share the labels of the Pods that are meant.
-    let is_certain = selected.iter().all(|it| !it.facts().is_partial());
-    let Some(first) = selected.iter().find(|it| !it.kind().ends_with("Job") && !is_hook(it)) else {
-        return;
-    };
-    for port in spec.ports().iter().filter(|_| is_certain) {
-        target_port(asker, port, &selector, &selected, first);
-    }
-}
-
-fn is_hook(card: &Card) -> bool {
-    card.facts().get(Topic::Annotation, "helm.sh/hook").is_some()
-}
-
-fn target_port(
-    asker: &mut Asker,
-    port: At<ServicePort>,
-    selector: &Selector,
-    selected: &[&Card],
-    first: &Card,
-) {
-    let (IntOrStr::Str(name), protocol) = (port.target_port().get(), port.protocol().get()) else {
-        return;
-    };
-    let has_it = |card: &&Card| card.facts().has(Topic::PortName, name, protocol);
-    if !asker.has_room() || selected.iter().any(has_it) || selector.is_mentioned(asker) {
-        return;
-    }
-    let hint = match first.facts().get(Topic::PortName, name) {
-        Some(other) => format!("; its port of that name is for {}", quoted(other)),
-        None => asker.hint(name, &mut first.facts().names(Topic::PortName)),
-    };
-    let message = format_args!(
-        "the Pods of {} have no {protocol} port named {}, so this port will have no endpoints{hint}",
-        title(first),
-        quoted(name)
-    );
-    asker.advise(Code::REFERENCE_PORT_MISSING, port.target_port(), message, Some(first));
-}
-
-pub(super) fn of_budget(asker: &mut Asker) {
-    let selector = At::<PodDisruptionBudget>::of(asker.object).spec().selector();
-    Selector::of(selector, "the budget will protect nothing", true).follow(asker);
-}
-
-pub(super) fn of_network_policy(asker: &mut Asker) {
-    let selector = At::<NetworkPolicy>::of(asker.object).spec().pod_selector();
-    Selector::of(selector, "the policy will apply to nothing", false).follow(asker);
 }
 
 fn is_added_later(key: &str) -> bool {
@@ -127,7 +65,13 @@ fn has_label(card: &Card, topic: Topic, key: &str, value: &str) -> bool {
 }
 
 impl<'v> Selector<'v> {
-    fn of(selector: At<'v, LabelSelector>, effect: &'static str, is_needed: bool) -> Self {
+    /// A Service's.
+    pub fn exactly(labels: At<'v, Map<Str>>, effect: &'static str) -> Self {
+        let (at, labels) = (*labels, labels.iter().collect());
+        Self { at, labels, expressions: Vec::new(), effect, is_needed: true }
+    }
+
+    pub fn of(selector: At<'v, LabelSelector>, effect: &'static str, is_needed: bool) -> Self {
         let (labels, expressions) = (
             selector.match_labels().iter().collect(),
             selector.match_expressions().iter().collect(),
@@ -156,12 +100,12 @@ impl<'v> Selector<'v> {
     }
 
     /// Whether a custom resource is told one of its values, and so may make Pods that have it.
-    fn is_mentioned(&self, asker: &Asker) -> bool {
+    pub fn is_mentioned(&self, asker: &Asker) -> bool {
         self.labels.iter().any(|it| asker.view.is_named_by_operator(it.get()))
     }
 
     /// The workloads that it selects. It advises where there are none.
-    fn follow<'w>(&self, asker: &mut Asker<'w, '_>) -> Vec<&'w Card> {
+    pub fn follow<'w>(&self, asker: &mut Asker<'w, '_>) -> Vec<&'w Card> {
         let (view, size) = (
             asker.view,
             self.labels.len()

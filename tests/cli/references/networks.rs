@@ -42,6 +42,14 @@ fn a_named_target_port_needs_its_protocol() {
 }
 
 #[test]
+fn a_network_policy_names_ports_of_its_own_pods() {
+    let spec = "spec: {podSelector: {matchLabels: {app: shop}}, ingress: [{ports: [{port: www}]}]}";
+    let text = object("networking.k8s.io/v1", "NetworkPolicy", "a", spec)
+        + &workload("Deployment", "ports: [{name: http, containerPort: 80}]", "");
+    finds("", &text, ["reference/port-missing", "lets nothing in"], ["www", "http"]);
+}
+
+#[test]
 fn a_backend_names_a_port_of_the_service() {
     let shop = service("shop-web", "ports: [{name: http, port: 80, targetPort: 8080}]");
     let ingress = |port: &str| {

@@ -54,10 +54,10 @@ fn a_budget_protects_something() {
 }
 
 #[test]
-fn only_a_slip_is_told_of_a_stateful_sets_service() {
+fn a_stateful_set_names_its_service() {
     let text =
         workload("StatefulSet", "", "serviceName: peer") + &service("pere", "clusterIP: None");
-    finds("--complete", &text, ["reference/near-miss", "DNS"], ["peer", "other"]);
+    finds("", &text, ["reference/near-miss", "DNS"], ["peer", "other"]);
 }
 
 #[test]

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use super::facts::{Draft, Facts, Topic};
 use super::makers;
+use super::paths::{all_at, pod_template, text_at};
 use crate::model::Object;
 use crate::model::document::{Cursor, Raw};
-use crate::model::formats::ip;
+use crate::model::formats::{ip, names};
 use crate::model::schema::Resource;
 use crate::server::controllers::demand::is_workload;
 
@@ -85,40 +86,6 @@ impl Sort {
             _ => Self::Operated,
         }
     }
-}
-
-/// The nodes at a path such as `spec.ports.*.name`. It may end in `metadata@KEY`, for an annotation.
-pub(in crate::project) fn all_at<'a>(node: Cursor<'a>, path: &str) -> Vec<Cursor<'a>> {
-    fn walk<'a>(node: Cursor<'a>, path: &str, found: &mut Vec<Cursor<'a>>) {
-        match (path.strip_prefix("metadata@"), path.split_once('.').unwrap_or((path, ""))) {
-            (Some(key), _) => found.extend(annotation(node, key)),
-            (_, ("", _)) => found.extend(Some(node).filter(|node| node.is_present())),
-            (_, ("*", rest)) => node.children().for_each(|child| walk(child, rest, found)),
-            (_, (key, rest)) => _ = node.child(key).inspect(|&child| walk(child, rest, found)),
-        }
-    }
-    let mut found = Vec::new();
-    walk(node, path, &mut found);
-    found
-}
-
-/// Empty unless a string stands at this path, which has no `*`.
-pub(in crate::project) fn text_at<'a>(node: Cursor<'a>, path: &str) -> &'a str {
-    path.split('.').try_fold(node, Cursor::child).map_or("", Cursor::text)
-}
-
-pub(in crate::project) fn annotation<'a>(object: Cursor<'a>, key: &str) -> Option<Cursor<'a>> {
-    object.child("metadata")?.child("annotations")?.child(key)
-}
-
-/// What has the `metadata` and `spec` of the Pods, in a Pod or a workload.
-pub(in crate::project) fn pod_template(object: Cursor<'_>) -> Option<Cursor<'_>> {
-    let path = match text_at(object, "kind") {
-        "Pod" => return Some(object),
-        "CronJob" => "spec.jobTemplate.spec.template",
-        _ => "spec.template",
-    };
-    path.split('.').try_fold(object, Cursor::child)
 }
 
 fn spelling(node: Cursor<'_>) -> Cow<'_, str> {
@@ -243,7 +210,9 @@ fn pods(workload: Cursor, facts: &mut Draft) {
     let template = pod_template(workload).unwrap_or(workload);
     for (topic, holder) in [(Topic::Label, template), (Topic::OwnLabel, workload)] {
         for label in all_at(holder, "metadata.labels.*") {
-            facts.add(topic, label.entry_key(), label.text());
+            // What no label can hold is taken for a variable, and is never shown.
+            let value = Some(label.text()).filter(|it| names::label_value(it).is_ok());
+            facts.add(topic, label.entry_key(), value.unwrap_or("$"));
         }
     }
     let mut containers = all_at(template, "spec.containers.*");

@@ -1,7 +1,8 @@
 //! What operators make of their custom resources, and of annotations.
 
-use super::describe::{all_at, timing};
+use super::describe::timing;
 use super::facts::{Facts, Topic};
+use super::paths::all_at;
 use crate::model::Object;
 use crate::model::document::Cursor;
 use crate::model::schema::group_of;

@@ -5,14 +5,16 @@ mod directory;
 mod facts;
 mod finding;
 mod makers;
+mod paths;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-pub(in crate::project) use describe::{all_at, allocations, annotation, pod_template, text_at};
+pub(in crate::project) use describe::allocations;
 pub(super) use directory::Directory;
 pub(in crate::project) use facts::{Facts, Topic, is_unsettled};
 pub(in crate::project) use finding::Answer;
+pub(in crate::project) use paths::{all_at, annotation, pod_template, text_at};
 
 use super::environments::Candidate;
 use super::glance::Glance;
