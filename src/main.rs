@@ -1,5 +1,4 @@
-/// With musl's own allocator, checking a folder takes several times as long.
-#[cfg(target_env = "musl")]
+/// Allocating is a fifth of a check's work with glibc's own allocator, and most of it with musl's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

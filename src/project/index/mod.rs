@@ -8,7 +8,7 @@ mod notes;
 mod shelves;
 mod view;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
@@ -32,7 +32,7 @@ pub(super) struct Index<'a> {
     directory: Directory,
     environments: Environments,
     /// The order in which the files are applied.
-    turns: BTreeMap<Arc<Path>, usize>,
+    turns: HashMap<Arc<Path>, usize>,
 }
 
 /// An export of the cluster.
@@ -64,7 +64,7 @@ impl<'a> Index<'a> {
 
     /// The names of those that a file is in, the innermost first.
     pub fn environment_of<'p>(&self, path: &'p Path) -> Vec<&'p OsStr> {
-        self.environments.of(path, 0)
+        self.environments.of(path)
     }
 
     /// In how many environments the files stand.

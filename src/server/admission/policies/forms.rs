@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::reads::Reads;
 use super::served::Served;
 use super::subject::Subject;
 use crate::cel::language::policy::{Gap, Gaps, Input};
@@ -11,6 +12,7 @@ use crate::model::Object;
 use crate::model::cluster::{Cluster, ObjectSource, Release};
 use crate::model::document::{Document, Raw};
 use crate::model::schema::{Item, Resource, TypeId};
+use crate::model::view::At;
 use crate::server::rules::prelude::*;
 use crate::server::stages::Write;
 use crate::server::{Collection, Lookup, stored};
@@ -34,13 +36,16 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub fn of_new(subject: &Subject, api_version: &str) -> Self {
+    pub fn of_new(subject: &Subject, api_version: &str, reads: &[&Reads]) -> Self {
         let (write, cluster) = (subject.write, subject.server.cluster);
         let encode = |object: Cursor| match subject.is_mutable {
             true => stored::as_decoded(object, cluster),
             false => stored::as_validated(Write { object, ..write }, cluster),
         };
-        let mut form = Self::of(write.object, &subject.served, api_version, cluster, &encode);
+        let is_new_pod = !subject.is_mutable && write.old.is_none() && subject.is("", "Pod");
+        let narrowed = is_new_pod.then(|| Reads::narrowed(reads, At::of(write.object))).flatten();
+        let object = narrowed.as_ref().map_or(write.object, Document::root);
+        let mut form = Self::of(object, &subject.served, api_version, cluster, &encode);
         form.settle_in(subject);
         match write.old {
             Some(old) if is_export(old) => {

@@ -17,6 +17,8 @@ mod params;
 #[cfg(feature = "crds")]
 mod programs;
 #[cfg(feature = "crds")]
+mod reads;
+#[cfg(feature = "crds")]
 mod scene;
 mod served;
 mod subject;

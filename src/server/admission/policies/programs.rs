@@ -6,6 +6,7 @@ use api::admissionregistration_v1::{MutatingAdmissionPolicy, ValidatingAdmission
 
 use super::bindings::Bound;
 use super::findings::about;
+use super::reads::Reads;
 use crate::cel::language::policy::{
     Compiler, Evaluator, Expression, Failure, Gives, Input, Inputs, Variables, Work,
 };
@@ -24,6 +25,7 @@ pub(super) struct Programs {
     pub annotations: Vec<Expression>,
     pub mutations: Vec<(Gives, Expression)>,
     pub is_reinvoked: bool,
+    pub reads: Reads,
 }
 
 pub(super) struct Validation {
@@ -91,6 +93,7 @@ impl Programs {
             mutations: mutations.collect(),
             is_reinvoked: mutating.reinvocation_policy() == "IfNeeded",
             variables: compiler.finish(),
+            reads: Reads::of(*spec),
         }
     }
 

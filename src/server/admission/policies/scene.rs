@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::forms::Form;
 use super::matching::version_of;
+use super::reads::Reads;
 use super::subject::Subject;
 use crate::cel::language::policy::{Gap, Input, Inputs, PLACEHOLDER};
 use crate::model::schema::group_of;
@@ -33,10 +34,14 @@ struct Namespace(Input);
 struct Cast([Input; 3]);
 
 impl Scene {
-    pub fn new(subject: &Subject, api_version: &str) -> Self {
-        let (object, old) =
-            (Form::of_new(subject, api_version), Form::of_old(subject, api_version));
-        let request = request(subject, api_version);
+    /// It has at least what the policies read.
+    pub fn new(subject: &Subject, api_version: &str, reads: &[&Reads]) -> Self {
+        let object = Form::of_new(subject, api_version, reads);
+        let old = Form::of_old(subject, api_version);
+        let request = match reads.iter().any(|it| it.request) {
+            true => request(subject, api_version),
+            false => Form::default(),
+        };
         let plain =
             Cast([Input::object(&object.value, &object.gaps), old.input(), request.input()]);
         let (renamed, without_secrets) = Default::default();
@@ -44,7 +49,7 @@ impl Scene {
             object,
             old,
             request,
-            namespace: namespace(subject),
+            namespace: namespace(subject, reads),
             plain,
             renamed,
             without_secrets,
@@ -108,8 +113,8 @@ fn rename(value: &mut Value, made_up: &BTreeSet<&str>) {
     }
 }
 
-fn namespace(subject: &Subject) -> Arc<Namespace> {
-    if !subject.served.is_namespaced() {
+fn namespace(subject: &Subject, reads: &[&Reads]) -> Arc<Namespace> {
+    if !subject.served.is_namespaced() || !reads.iter().any(|it| it.namespace) {
         return Arc::new(Namespace(Input::null()));
     }
     match subject.home() {

@@ -49,8 +49,11 @@ pub(super) fn run(subject: &Subject, bound: &[Bound], check: &mut Check) {
         for invocation in invocations::of(own, subject, &work, check) {
             let (programs, api_version) =
                 (Programs::of(own, check.cluster), own.matched.api_version);
-            let scene =
-                scenes.entry(api_version).or_insert_with(|| Scene::new(subject, api_version));
+            let scene = scenes.entry(api_version).or_insert_with(|| {
+                let in_use = bound.iter().filter(|it| !it.bindings.is_empty());
+                let all = Vec::from_iter(in_use.map(|it| Programs::of(it, check.cluster)));
+                Scene::new(subject, api_version, &Vec::from_iter(all.iter().map(|it| &it.reads)))
+            });
             let fails = !own.policy.ignores_failures;
             Run { invocation, programs: &programs, scene, work: &work, fails }
                 .report(&mut said, check);

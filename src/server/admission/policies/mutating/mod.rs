@@ -10,6 +10,7 @@ use super::bindings::Bound;
 use super::findings::{Speaker, about};
 use super::invocations::{self, Invocation};
 use super::programs::{COST_OF_A_POLICY, Programs};
+use super::reads::Reads;
 use super::scene::Scene;
 use super::subject::Subject;
 use crate::cel::language::policy::{Evaluator, Expression, Failure, Gives, Work};
@@ -64,7 +65,9 @@ impl Round<'_> {
         self.scene.take_if(|(own, _)| own != api_version);
         &self
             .scene
-            .get_or_insert_with(|| (api_version.into(), Scene::new(self.subject, api_version)))
+            .get_or_insert_with(|| {
+                (api_version.into(), Scene::new(self.subject, api_version, &[&Reads::ALL]))
+            })
             .1
     }
 
