@@ -38,6 +38,9 @@ pub struct Finding {
     pub(crate) span: Span,
     #[serde(skip)]
     pub(crate) culprit: Culprit,
+    #[cfg(feature = "yaml")]
+    #[serde(skip)]
+    pub(crate) standing: super::standing::Standing,
 }
 
 /// Another object, such as the LimitRange whose maximum is exceeded.
@@ -94,7 +97,20 @@ impl Finding {
     pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
         let (field, targets, span, culprit) = Default::default();
         let (message, (reason, gate, plugin, related)) = (message.into(), Default::default());
-        Self { code, field, reason, gate, plugin, related, message, targets, span, culprit }
+        Self {
+            code,
+            field,
+            reason,
+            gate,
+            plugin,
+            related,
+            message,
+            targets,
+            span,
+            culprit,
+            #[cfg(feature = "yaml")]
+            standing: super::standing::Standing::default(),
+        }
     }
 
     pub(crate) fn at(code: Code, node: Cursor, message: impl Into<String>) -> Self {

@@ -6,6 +6,8 @@ mod codes;
 mod finding;
 mod report;
 pub(crate) mod secrecy;
+#[cfg(feature = "yaml")]
+mod standing;
 
 pub(crate) use check::{Check, Found, Seen};
 pub use code::Code;

@@ -3,6 +3,7 @@
 pub(crate) mod apply;
 mod change;
 mod earlier;
+pub(crate) mod ignoring;
 mod index;
 mod kubelet;
 pub(crate) mod manifest;
@@ -83,6 +84,7 @@ pub struct Project<'a> {
     sending: Sending,
     keeps_objects: bool,
     notes_webhooks: bool,
+    is_triaged: bool,
 }
 
 impl<'a> Project<'a> {
@@ -109,6 +111,7 @@ impl<'a> Project<'a> {
             sending: Sending::default(),
             keeps_objects,
             notes_webhooks: false,
+            is_triaged: false,
         }
     }
 
@@ -189,12 +192,28 @@ impl<'a> Project<'a> {
         Self { notes_webhooks: true, ..self }
     }
 
-    /// A verdict on each object of `source`, and on each document that gives none.
-    pub fn check(&self, source: Source<'_>) -> Vec<Verdict> {
-        manifest::examine(source, &mut |object, verdict| self.judge(source, object, verdict))
+    /// For a host that may excuse more findings. It must then `settle` each verdict.
+    #[cfg(feature = "cli")]
+    pub(crate) fn triaged(self, is_triaged: bool) -> Self {
+        Self { is_triaged, ..self }
     }
 
-    fn judge(&self, source: Source, object: Object, verdict: &mut Verdict) -> Report {
+    /// A verdict on each object of `source`, and on each document that gives none. What a comment
+    /// `# kubeverdict: ignore CODE` or the annotation `kubeverdict/ignore` names is left out.
+    pub fn check(&self, source: Source<'_>) -> Vec<Verdict> {
+        let judge = &mut |object, verdict: &mut _| self.judge(source, object, verdict, false);
+        let mut verdicts = manifest::examine(source, judge);
+        ignoring::apply(self, source, &mut verdicts);
+        verdicts
+    }
+
+    fn judge(
+        &self,
+        source: Source,
+        object: Object,
+        verdict: &mut Verdict,
+        goes_on: bool,
+    ) -> Report {
         let (earlier, doubt) = match self.earlier.pair(source.path, &object) {
             Pairing::New => (None, None),
             Pairing::With(earlier) => (Some(earlier), None),
@@ -221,6 +240,7 @@ impl<'a> Project<'a> {
         let recorder = Recorder::new(&settings.cluster);
         let watcher = |plugin, it: Cursor, cluster: &Cluster| recorder.see(plugin, it, cluster);
         context.watcher = self.keeps_objects.then_some(&watcher);
+        context.goes_past_errors = goes_on;
         let sent = self.keeps_objects.then(|| Box::new(object.clone()));
         self.namespace.as_deref().inspect(|namespace| default_namespace(&object, namespace));
         let (mut review, change) = apply::deploy(context, object, earlier.as_ref(), plan);

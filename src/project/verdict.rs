@@ -31,6 +31,8 @@ pub struct Verdict {
     pub diagnostics: Vec<Diagnostic>,
     /// How many findings are left out.
     pub omitted: usize,
+    /// How many more are ignored, as a comment or an annotation asks.
+    pub ignored: usize,
     /// As in a [`Report`](crate::Report).
     pub approximate: bool,
     /// Whether it was judged as a change of an earlier form.
@@ -161,6 +163,7 @@ impl Verdict {
             is_continued,
             diagnostics,
             omitted,
+            ignored: 0,
             approximate,
             is_update,
             change: None,

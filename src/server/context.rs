@@ -19,6 +19,8 @@ pub struct Context<'a> {
     pub(crate) watcher: Option<&'a Watcher<'a>>,
     /// The targets of other releases are not asked.
     pub(super) releases: Option<Releases>,
+    /// Unlike a real server, to find what an error that is excused would hide.
+    pub(crate) goes_past_errors: bool,
 }
 
 impl<'a> Context<'a> {
@@ -29,7 +31,14 @@ impl<'a> Context<'a> {
 
     /// A server that holds nothing and runs no admission plugins.
     pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, objects: None, plugins: &[], watcher: None, releases: None }
+        Self {
+            settings,
+            objects: None,
+            plugins: &[],
+            watcher: None,
+            releases: None,
+            goes_past_errors: false,
+        }
     }
 
     /// The same server in a cluster that holds `objects`, with its admission plugins.
@@ -47,19 +56,21 @@ pub(crate) struct Server<'a> {
     pub objects: Option<&'a dyn Objects>,
     pub(super) plugins: &'static [Plugin],
     pub(crate) watcher: Option<&'a Watcher<'a>>,
+    pub(super) goes_past_errors: bool,
 }
 
 impl<'a> Server<'a> {
     /// The only server of the settings, or the first target's with the shared definitions.
-    pub fn first_of(Context { settings, objects, plugins, watcher, .. }: Context<'a>) -> Self {
+    pub fn first_of(context: Context<'a>) -> Self {
+        let Context { settings, objects, plugins, watcher, goes_past_errors, .. } = context;
         let (cluster, definitions) = (&settings.cluster, &settings.definitions);
-        Self { cluster, definitions, objects, plugins, watcher }
+        Self { cluster, definitions, objects, plugins, watcher, goes_past_errors }
     }
 
     /// One without definitions, which runs only the plugins that matter to Pods and claims.
     pub fn for_pods(cluster: &'a Cluster, objects: &'a dyn Objects) -> Self {
         let (definitions, objects) = (Definitions::none(), Some(objects));
-        Self { cluster, definitions, objects, plugins: FOR_PODS, watcher: None }
+        Self { cluster, definitions, objects, plugins: FOR_PODS, watcher: None, goes_past_errors: false }
     }
 
     /// One without definitions.

@@ -6,7 +6,7 @@ use super::conclusion::conclude;
 use super::custom::Definitions;
 use super::stored::{Origin, Update};
 use super::{Collection, Objects, Request, Review, Server, allowance, unknown_kind};
-use crate::diagnostic::{Check, Code, secrecy};
+use crate::diagnostic::{Check, Code, Finding, secrecy};
 use crate::model::Object;
 use crate::model::cluster::ObjectSource;
 use crate::model::document::Cursor;
@@ -121,9 +121,16 @@ fn route(server: Server, object: &Object, write: Write, check: &mut Check) -> Ru
 
 /// The stages, in the server's order.
 pub(super) fn run(server: Server, kind: &dyn Strategy, write: Write, check: &mut Check) {
+    let mut passed = Vec::new();
+    let mut goes_on = |check: &mut Check| {
+        if cfg!(feature = "yaml") && server.goes_past_errors {
+            passed.append(&mut check.errors);
+        }
+        !check.has_errors()
+    };
     kind.decode(write.object, check);
-    if check.has_errors() || !kind.defaults(write, check) {
-        return;
+    if !goes_on(check) || !kind.defaults(write, check) {
+        return put_first(passed, check);
     }
     let attempt = Attempt::new(server, kind, write);
     let stages: [&dyn Fn(&mut Check); 6] = [
@@ -138,9 +145,17 @@ pub(super) fn run(server: Server, kind: &dyn Strategy, write: Write, check: &mut
         &|check| kind.follow(server, write, check),
     ];
     for stage in stages {
-        if !check.has_errors() {
+        if goes_on(check) {
             stage(check);
         }
     }
+    put_first(passed, check);
     attempt.inspect(|plugins| plugins.explain(check));
+}
+
+fn put_first(mut errors: Vec<Finding>, check: &mut Check) {
+    if !errors.is_empty() {
+        errors.append(&mut check.errors);
+        check.errors = errors;
+    }
 }

@@ -2,7 +2,8 @@
 
 use crate::{BAD, GOOD, WIDGET, object, pipe, project, run};
 
-const FORMATS: [&str; 6] = ["text", "json", "sarif", "junit", "tap", "github"];
+const FORMATS: [&str; 8] =
+    ["text", "json", "sarif", "junit", "tap", "github", "gitlab", "markdown"];
 
 #[test]
 fn every_format_keeps_its_shape_and_escapes() {

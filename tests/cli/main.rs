@@ -2,11 +2,15 @@
 
 #![cfg(feature = "cli")]
 
+mod adopting;
+mod baseline;
+mod configuration;
 mod controllers;
 mod custom;
 mod explain;
 mod formats;
 mod hosts;
+mod ignoring;
 mod inputs;
 mod known_answers;
 mod kubeconform;
@@ -17,6 +21,7 @@ mod others;
 mod oversized;
 mod plugins;
 mod policies;
+mod pull_requests;
 mod quotas;
 mod references;
 mod render;

@@ -28,6 +28,7 @@ mod cluster;
 mod definitions;
 mod deprecations;
 mod fields;
+mod ignoring;
 mod kinds;
 mod kubelet;
 mod metadata;
@@ -59,6 +60,7 @@ gather! {
     definitions,
     deprecations,
     fields,
+    ignoring,
     kinds,
     kubelet,
     metadata,

@@ -9,10 +9,12 @@ mod kubeconform;
 mod output;
 mod rehearse;
 mod render;
+mod repository;
 mod review;
 mod schemas;
 mod settings;
 mod snapshot;
+mod triage;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -1,6 +1,7 @@
 //! One JSON document, with an object on each line.
 
 use std::io::{self, Write};
+use std::num::NonZero;
 
 use serde::Serialize;
 
@@ -32,6 +33,8 @@ struct Object<'a> {
     failed: bool,
     findings: &'a [Diagnostic],
     omitted: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ignored: Option<NonZero<usize>>,
 }
 
 impl Printer for Json {
@@ -57,6 +60,7 @@ impl Printer for Json {
             failed: self.denied.first_failure(verdict).is_some(),
             findings: &verdict.diagnostics,
             omitted: verdict.omitted,
+            ignored: NonZero::new(verdict.ignored),
         };
         write!(
             out,

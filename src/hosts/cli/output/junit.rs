@@ -136,7 +136,7 @@ impl Printer for Junit {
     }
 
     fn finish(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
-        summary.notes().iter().for_each(tell);
+        summary.notes().into_iter().chain(summary.excused()).for_each(tell);
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         self.suites.write(out, "kubeverdict")
     }

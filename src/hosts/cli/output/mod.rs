@@ -1,8 +1,12 @@
 //! The formats in which `check` prints its verdicts.
 
 mod github;
+mod gitlab;
 mod json;
 pub(super) mod junit;
+mod markdown;
+mod places;
+mod ranked;
 mod releases;
 mod sarif;
 mod summary;
@@ -11,7 +15,8 @@ pub(super) mod text;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-pub(super) use summary::{APPROXIMATE, Summary};
+use places::Places;
+pub(super) use summary::{APPROXIMATE, Summary, counted};
 
 use super::input::Input;
 use crate::diagnostic::{Code, Severity};
@@ -43,6 +48,8 @@ pub(super) enum Format {
     Junit,
     Tap,
     Github,
+    Gitlab,
+    Markdown,
 }
 
 /// What fails a run, besides errors.
@@ -60,9 +67,10 @@ pub(super) struct Denied {
 }
 
 impl Denied {
-    fn fails(self, diagnostic: &Diagnostic, verdict: &Verdict) -> bool {
+    pub fn fails(self, diagnostic: &Diagnostic, verdict: &Verdict) -> bool {
         let is_denied_unchecked = self.deny_unchecked && verdict.status == Status::Unchecked;
         match diagnostic.severity {
+            _ if diagnostic.finding.standing.is_denied => true,
             Severity::Error => true,
             Severity::Warning | Severity::Dropped => self.deny_warnings,
             // The advice of an unchecked object says which rule was left out.
@@ -93,7 +101,11 @@ impl OutputFlags {
             Format::Sarif => Box::new(sarif::Sarif::new(denied)),
             Format::Junit => Box::new(junit::Junit { denied, suites: junit::Suites::default() }),
             Format::Tap => Box::new(tap::Tap { denied, count: 0 }),
-            Format::Github => Box::new(github::Github { denied }),
+            Format::Github => Box::new(github::Github { denied, places: Places::new() }),
+            Format::Gitlab => {
+                Box::new(gitlab::Gitlab { denied, places: Places::new(), separator: "" })
+            }
+            Format::Markdown => Box::new(markdown::Markdown::new(denied)),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{subject, write_table};
 use crate::diagnostic::Severity;
-use crate::project::{Status, Verdict};
+use crate::project::Verdict;
 use crate::server::Settings;
 
 pub(super) struct Table {
@@ -29,9 +29,9 @@ impl Table {
             let mut found = verdict.diagnostics.iter().filter(|it| it.severity == severity);
             found.any(|it| it.finding.targets.contains(target))
         };
-        if verdict.status != Status::Refused
-            && !self.targets.iter().any(|it| has(Severity::Dropped, it))
-        {
+        // A baseline may have taken a refused object's errors.
+        let is_refused = verdict.diagnostics.iter().any(|it| it.severity == Severity::Error);
+        if !is_refused && !self.targets.iter().any(|it| has(Severity::Dropped, it)) {
             return;
         }
         let cells = self.targets.iter().map(|target| {

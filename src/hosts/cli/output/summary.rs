@@ -30,6 +30,13 @@ pub(in crate::hosts::cli) struct Summary {
     skipped: usize,
     /// With dropped fields and advice.
     warnings: usize,
+    /// The findings that a flag, a rule, a comment or an annotation left out.
+    ignored: usize,
+    /// Those that the baseline left out.
+    pub baselined: usize,
+    /// The warnings that fail by their code.
+    #[serde(skip)]
+    denied_warnings: usize,
     /// The objects and documents that fail the run.
     failed: usize,
     /// False if some file could not be opened or read to its end.
@@ -62,6 +69,9 @@ impl Summary {
             unreadable: 0,
             skipped: 0,
             warnings: 0,
+            ignored: 0,
+            baselined: 0,
+            denied_warnings: 0,
             failed: 0,
             complete: true,
             approximate: false,
@@ -87,15 +97,20 @@ impl Summary {
             match (diagnostic.severity, &verdict.identity) {
                 (Severity::Error, _) => {}
                 _ if diagnostic.finding.code == Code::UNCHECKED_NOT_RENDERED => {}
+                (Severity::Unchecked, _) if diagnostic.finding.code == Code::UNCHECKED_RULE => {}
                 // The advice names a likelier cause than a missing definition.
                 (Severity::Unchecked, _) if verdict.diagnostics.iter().any(is_about_kind) => {}
                 (Severity::Unchecked, Some(object)) => {
                     let kind = format!("{} {}", object.api_version, object.kind);
                     *self.unchecked_kinds.entry(kind).or_default() += 1;
                 }
-                _ => self.warnings += 1,
+                _ => {
+                    self.warnings += 1;
+                    self.denied_warnings += usize::from(diagnostic.finding.standing.is_denied);
+                }
             }
         }
+        self.ignored += verdict.ignored;
         self.failed += usize::from(self.denied.first_failure(verdict).is_some());
         self.approximate |= verdict.approximate;
     }
@@ -113,6 +128,13 @@ impl Summary {
 
     fn objects(&self) -> usize {
         self.accepted + self.refused + self.unchecked
+    }
+
+    /// For a format that does not print the summary.
+    pub(super) fn excused(&self) -> impl Iterator<Item = String> {
+        let counts = [(self.ignored, "ignored"), (self.baselined, "in the baseline")];
+        let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+        counts.map(|(count, how)| format!("{} {how}", counted(count, "finding")))
     }
 
     /// What is said once for the whole run.
@@ -142,7 +164,7 @@ fn is_about_kind(diagnostic: &Diagnostic) -> bool {
         && matches!(&*diagnostic.finding.field, "apiVersion" | "kind")
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(in crate::hosts::cli) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -153,14 +175,20 @@ impl fmt::Display for Summary {
         let releases = listed(&self.kubernetes_versions, "and");
         write!(out, "{objects} in {files}, on Kubernetes {releases}: ")?;
         write!(out, "{accepted} accepted, {refused} refused, {unchecked} unchecked")?;
+        let denied = match self.denied_warnings {
+            count if self.denied.deny_warnings || count == self.warnings => " (denied)".into(),
+            0 => String::new(),
+            count => format!(" ({count} denied)"),
+        };
         let extras = [
             (self.unreadable, "unreadable document", ""),
-            (self.warnings, "warning", if self.denied.deny_warnings { " (denied)" } else { "" }),
+            (self.warnings, "warning", &denied),
             (self.skipped, "non-manifest", " skipped"),
         ];
         let mut extras = extras.into_iter().filter(|(count, ..)| *count > 0);
         extras
             .try_for_each(|(count, noun, rest)| write!(out, "; {}{rest}", counted(count, noun)))?;
+        self.excused().try_for_each(|count| write!(out, "; {count}"))?;
         self.changes.iter().try_for_each(|changes| write!(out, "\n{changes}"))
     }
 }

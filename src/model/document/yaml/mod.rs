@@ -1,12 +1,15 @@
 //! One YAML or JSON document into a [`Document`], as kubectl reads it.
 
 mod builder;
+mod comments;
 mod dialect;
 mod keys;
 #[cfg(feature = "cli")]
 mod plain;
 mod scalar;
 mod syntax;
+
+pub(crate) use comments::comments;
 
 use super::tree::{NO_NODE, Node};
 use super::{Cursor, Document, Raw, Span, json};
