@@ -266,7 +266,7 @@ impl<'a> Project<'a> {
             let place = (source.short_path(), verdict.line, &others.asker);
             self.ledger.get_or_init(|| Ledger::of(self)).report(place, object, &mut review.report);
         }
-        if let Some(object) = review.object.as_ref().filter(|_| review.report.allowed) {
+        if let Some(object) = review.object.as_ref().filter(|_| review.report.allowed || goes_on) {
             review.report = references::report(&others, object, review.report);
         }
         if let Some(sent) = sent.filter(|_| review.report.allowed && review.report.checked) {

@@ -1,26 +1,30 @@
 //! `kubeverdict check`: manifests in, diagnostics out.
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use super::earlier;
 use super::input::{self, Input, InputFlags, read_ahead};
-use super::output::{OutputFlags, Summary, stdout};
+use super::output::OutputFlags;
 use super::render::{Render, RenderFlags, Request};
+use super::report::Report;
 use super::schemas::SchemaFlags;
 use super::settings::SettingsFlags;
-use super::{Outcome, complain, earlier};
+use super::triage::TriageFlags;
 use crate::model::DEFAULT_NAMESPACE;
 use crate::model::formats::names;
-use crate::project::{Apply, Earlier, Project, Status, Verdict};
+use crate::project::{Apply, Earlier, Project};
 use crate::server::Settings;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
     #[command(flatten)]
-    input: InputFlags,
+    pub input: InputFlags,
     #[command(flatten)]
-    output: OutputFlags,
+    pub output: OutputFlags,
+    #[command(flatten)]
+    pub triage: TriageFlags,
     #[command(flatten)]
     render: RenderFlags,
     #[command(flatten)]
@@ -28,7 +32,7 @@ pub(super) struct Check {
     #[command(flatten)]
     upgrade: UpgradeFlags,
     #[command(flatten)]
-    settings: SettingsFlags,
+    pub settings: SettingsFlags,
     #[command(flatten)]
     schemas: SchemaFlags,
 }
@@ -68,12 +72,16 @@ struct UpgradeFlags {
 }
 
 impl Check {
-    pub fn run(&self) -> io::Result<Outcome> {
-        let mut settings = self.settings.read()?;
+    /// One pass over the input, which reports on its share.
+    pub fn examine(&self, mut settings: Settings, report: &mut Report) -> io::Result<()> {
         let schemas = self.schemas.open(&mut settings, &self.settings.kubernetes_version)?;
-        let mut inputs = self.input.gather()?;
+        let mut inputs = self.input.share.gather(&self.input)?;
+        let files = inputs.iter().filter(|input| !input.is_context).count();
+        let has_earlier = self.upgrade.since.is_some() || !self.upgrade.old.is_empty();
+        if files == 0 && !inputs.is_empty() && !self.render.render && !has_earlier {
+            return Ok(());
+        }
         read_ahead(&mut inputs);
-        let files = inputs.len();
         let mut render = Render::start(self.render_request(), &mut settings, &mut inputs)?;
         let exports: io::Result<Vec<_>> =
             self.cluster.state.iter().map(|it| input::gather_one(it)).collect();
@@ -82,31 +90,19 @@ impl Check {
         let mut project = self.project(&settings, &inputs, &exports, render.earlier.take())?;
         project.created_namespaces = render.created_namespaces.take();
 
-        let (mut out, mut printer) = (stdout(), self.output.printer(&settings));
-        let mut summary = Summary::new(&settings, files, self.output.denied);
-        printer.start(&mut out)?;
-        let mut report = |input: &Input, verdict: Verdict| {
-            if verdict.status != Status::Empty || !verdict.diagnostics.is_empty() {
-                summary.count(&verdict);
-                printer.verdict(&mut out, input, &verdict)?;
+        // A comment in the source of a unit may ignore a finding too.
+        let project = project.triaged(report.enter(self, &settings, files)? || self.render.render);
+        let changes = earlier::check_all(&project, (&self.input, &inputs), &mut |input, verdicts| {
+            for verdict in report.readable(verdicts) {
+                render.take(&inputs, input, verdict).map_or(Ok(()), |it| report.add(input, it))?;
             }
-            io::Result::Ok(())
-        };
-        let mut is_complete = true;
-        let changes =
-            earlier::check_all(&project, (&self.input, &inputs), &mut |input, verdicts| {
-                is_complete &= verdicts.as_ref().inspect_err(|error| complain(error)).is_ok();
-                for verdict in verdicts.into_iter().flatten() {
-                    render.take(&inputs, input, verdict).map_or(Ok(()), |it| report(input, it))?;
-                }
-                Ok(ControlFlow::Continue(()))
-            })?;
-        render.placed().into_iter().try_for_each(|(input, verdict)| report(&input, verdict))?;
-        summary.complete &= schemas.finish() && is_complete;
-        summary.remarks.extend(render.notes());
-        summary.changes = changes;
-        printer.finish(&mut out, &summary)?;
-        out.flush().map(|()| summary.outcome())
+            Ok(ControlFlow::Continue(()))
+        })?;
+        report.summary.add_changes(changes);
+        report.add_placed(render.placed())?;
+        report.summary.complete &= schemas.finish();
+        report.summary.remarks.extend(render.notes());
+        Ok(())
     }
 
     fn render_request(&self) -> Request<'_> {

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod configuration;
 mod earlier;
 mod explain;
 mod gates;
@@ -9,6 +10,7 @@ mod kubeconform;
 mod output;
 mod rehearse;
 mod render;
+mod report;
 mod repository;
 mod review;
 mod schemas;
@@ -32,7 +34,7 @@ use clap::{CommandFactory, Parser};
 )]
 enum Command {
     /// Checks manifests in files, folders or standard input
-    Check(Box<check::Check>),
+    Check(Box<configuration::Typed>),
     /// Explains a finding's code, or lists the codes
     Explain(explain::Explain),
     /// Lists the feature gates that can change a verdict, and the fields that they guard

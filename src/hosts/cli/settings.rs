@@ -1,18 +1,14 @@
 //! The settings of a run: a file, and flags on top of it.
 
-use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::io;
+use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
+use super::configuration::File;
 use super::{about, input};
-use crate::model::Object;
 use crate::model::cluster::Release;
-use crate::model::document::limits::LARGEST_LIST;
-use crate::project::manifest;
 use crate::server::Settings;
-
-const PROJECT_FILE: &str = ".kubeverdict.yaml";
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "The server")]
@@ -54,13 +50,19 @@ pub(super) struct SettingsFlags {
 
 impl SettingsFlags {
     pub fn read(&self) -> io::Result<Settings> {
-        let file = self.settings.clone().or_else(project_file);
-        let mut entries = file.as_deref().map(read_file).transpose()?.unwrap_or_default();
-        self.overlay(&mut entries).map_err(io::Error::other)?;
-        let mut settings = Settings::from_value(&Value::Object(entries)).map_err(|error| {
-            let origin = file.map(|file| format!(" (from the flags and {})", file.display()));
-            io::Error::other(format!("{error}{}", origin.unwrap_or_default()))
-        })?;
+        let file = File::find(self.settings.as_deref())?;
+        let origin = file.as_ref().map(|file| file.path.display().to_string());
+        self.on_top_of(file.map(|file| file.shared.server).unwrap_or_default(), origin)
+    }
+
+    /// `origin` says where the `entries` are written.
+    pub fn on_top_of(&self, mut entries: Map<String, Value>, origin: Option<String>) -> io::Result<Settings> {
+        let origin = origin.map(|it| format!(" (from the flags and {it})")).unwrap_or_default();
+        let invalid = |problem: String| io::Error::other(problem + &origin);
+        let listed = several_releases(&entries).map_err(|it| invalid(format!("kubernetesVersion: {it}")))?;
+        self.overlay(&mut entries, listed).map_err(io::Error::other)?;
+        let settings = Settings::from_value(&Value::Object(entries));
+        let mut settings = settings.map_err(|error| invalid(error.to_string()))?;
         for path in &self.crds {
             let mut found = false;
             input::each_source(&input::gather_one(path)?, &mut |source| {
@@ -75,8 +77,10 @@ impl SettingsFlags {
         Ok(settings)
     }
 
-    fn overlay(&self, entries: &mut Map<String, Value>) -> Result<(), String> {
-        let releases = releases(&self.kubernetes_version)?;
+    /// `listed` are the file's own releases, if it has a range or a list.
+    fn overlay(&self, entries: &mut Map<String, Value>, listed: Vec<String>) -> Result<(), String> {
+        let asked = releases(&self.kubernetes_version).map_err(|it| format!("--kubernetes-version: {it}"))?;
+        let releases = if asked.is_empty() { listed } else { asked };
         if let [.., newest] = releases.as_slice() {
             // The file's targets stand for other releases.
             let targets =
@@ -134,17 +138,32 @@ fn switches(setting: Option<&Value>) -> String {
     }
 }
 
+/// A file may write them as the flag does, which the shared settings cannot.
+fn several_releases(entries: &Map<String, Value>) -> Result<Vec<String>, String> {
+    let items = match entries.get("kubernetesVersion") {
+        Some(Value::Array(items)) if !items.is_empty() => items.as_slice(),
+        Some(one @ Value::String(text)) if text.contains("..") || text.contains(',') => {
+            std::slice::from_ref(one)
+        }
+        _ => return Ok(Vec::new()),
+    };
+    if entries.get("targets").is_some_and(|targets| !targets.is_null()) {
+        return Err("beside targets it must be one release".into());
+    }
+    let texts: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
+    let texts = texts.ok_or("put each release in quotes, since YAML reads 1.30 as the number 1.3")?;
+    releases(&Vec::from_iter(texts.iter().flat_map(|it| it.split(',')).map(|it| it.trim().into())))
+}
+
 /// In order, and each once.
 fn releases(flags: &[String]) -> Result<Vec<String>, String> {
-    let parse =
-        |text| Release::parse(text).map_err(|problem| format!("--kubernetes-version: {problem}"));
     let mut ranges = Vec::new();
     for flag in flags {
         let (first, last) = flag.split_once("..").unwrap_or((flag, flag));
-        let range = parse(first)?..=parse(last)?;
+        let range = Release::parse(first)?..=Release::parse(last)?;
         if range.is_empty() {
             return Err(format!(
-                "--kubernetes-version: write the older release first, {last}..{first}"
+                "write the older release first, {last}..{first}"
             ));
         }
         ranges.push(range);
@@ -152,48 +171,4 @@ fn releases(flags: &[String]) -> Result<Vec<String>, String> {
     let chosen =
         Release::all().filter(|release| ranges.iter().any(|range| range.contains(release)));
     Ok(chosen.map(|release| release.to_string()).collect())
-}
-
-/// Looks upwards, as far as the repository's root.
-fn project_file() -> Option<PathBuf> {
-    for folder in env::current_dir().ok()?.ancestors() {
-        let file = folder.join(PROJECT_FILE);
-        if file.is_file() {
-            return Some(file);
-        }
-        if folder.join(".git").exists() {
-            break;
-        }
-    }
-    None
-}
-
-fn read_file(path: &Path) -> io::Result<Map<String, Value>> {
-    let bytes = input::read_named(path, LARGEST_LIST)?;
-    let documents = documents(&input::decode(&bytes)).map_err(|problem| about(path, problem))?;
-    let is_policy = |object: &&Object| object.kind().ends_with("AdmissionPolicy");
-    let is_ours = |policy: &&Object| policy.text_at(&["spec", "module"]).contains("kubeverdict");
-    let policies = || documents.iter().filter(is_policy);
-    let settings = match (policies().find(is_ours).or(policies().next()), documents.as_slice()) {
-        (Some(policy), _) => policy.0.root().child("spec").and_then(|spec| spec.child("settings")),
-        (None, []) => None,
-        (None, [only]) => Some(only.0.root()),
-        (None, _) => return Err(about(path, "must be one document of settings, or hold a policy")),
-    };
-    match serde_json::to_value(settings)? {
-        Value::Object(entries) => Ok(entries),
-        Value::Null => Ok(Map::new()),
-        _ => Err(about(path, "the settings must be a map of keys to values")),
-    }
-}
-
-/// Unlike kubectl, this keeps nulls and refuses to read past anything, so that no setting is lost.
-fn documents(text: &str) -> Result<Vec<Object>, String> {
-    let (mut documents, mut problem) = (Vec::new(), None);
-    manifest::read(text, &mut |entry| {
-        let loss = || entry.losses.first().map(|loss| entry.with_line(loss, text, 1));
-        problem = problem.take().or_else(|| entry.problem(text, 1)).or_else(loss);
-        documents.extend(entry.into_object());
-    });
-    problem.map_or(Ok(documents), Err)
 }

@@ -30,6 +30,20 @@ pub(in crate::hosts::cli) struct Changes {
 }
 
 impl Changes {
+    /// Those of another environment.
+    pub fn add(&mut self, other: Self) {
+        self.created += other.created;
+        self.changed += other.changed;
+        self.unchanged += other.unchanged;
+        self.replaced += other.replaced;
+        self.removed += other.removed;
+        self.removed_objects.extend(other.removed_objects);
+        self.replaced_names.extend(other.replaced_names);
+        self.kept.extend(other.kept);
+        let news = Vec::from_iter(other.remarks.into_iter().filter(|it| !self.remarks.contains(it)));
+        self.remarks.extend(news);
+    }
+
     pub(super) fn count(&mut self, verdict: &Verdict) {
         match verdict.change.filter(|_| !verdict.is_continued) {
             Some(Change::Created) => self.created += 1,

@@ -18,6 +18,9 @@ pub(in crate::hosts::cli) fn check_all(
 ) -> io::Result<Option<Changes>> {
     let (mut changes, mut is_all_read) = (Changes::default(), true);
     input::check_all(project, inputs, &mut |input, verdicts| {
+        if input.is_context {
+            return Ok(ControlFlow::Continue(()));
+        }
         is_all_read &= verdicts.is_ok();
         for verdict in verdicts.iter().flatten() {
             is_all_read &= verdict.status != Status::Unreadable;
@@ -25,7 +28,7 @@ pub(in crate::hosts::cli) fn check_all(
         }
         sink(input, verdicts)
     })?;
-    for input in inputs {
+    for input in inputs.iter().filter(|input| !input.is_context) {
         let verdicts = release_size::verdicts(project, input);
         if !verdicts.is_empty() {
             _ = sink(input, Ok(verdicts))?;
@@ -34,7 +37,8 @@ pub(in crate::hosts::cli) fn check_all(
     let Some(earlier) = project.earlier() else { return Ok(None) };
     if is_all_read {
         let (mut gone, is_excluded) = (earlier.unpaired(), flags.exclusion()?);
-        gone.retain(|it| !is_excluded(it.path));
+        let is_own = |path| !input::has_manifest_extension(path) || flags.share.has(&[path]);
+        gone.retain(|it| !is_excluded(it.path) && is_own(it.path));
         for (input, verdict) in removed::verdicts(gone, project.named_tool(), &mut changes) {
             _ = sink(&input, Ok(vec![verdict]))?;
         }

@@ -23,12 +23,13 @@ pub(super) use pieces::Pieces;
 pub(super) use project::{project, state, with_index};
 
 use super::about;
+use super::configuration::Share;
 use crate::project::manifest::split::Piece;
 use crate::project::{NonManifest, Rendering, Source};
 
 const STDIN: &str = "stdin";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub(super) struct InputFlags {
     /// Files and folders, or - for standard input [default: standard input]
     #[arg(value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
@@ -42,6 +43,8 @@ pub(super) struct InputFlags {
     /// Skips what is not a manifest in named files too, as in folders
     #[arg(long)]
     skip_non_manifests: bool,
+    #[arg(skip)]
+    pub share: Share,
 }
 
 pub(super) struct Input {
@@ -57,12 +60,14 @@ pub(super) struct Input {
     /// Why it must not be opened.
     unreadable: Option<&'static str>,
     pub rendering: Option<Rendering>,
+    /// Whether it is read only for the sake of the others, and not reported on.
+    pub is_context: bool,
 }
 
 impl Input {
     pub fn file(path: PathBuf, skips_others: bool) -> Self {
-        let (held, cached, non_manifest, unreadable, rendering) = Default::default();
-        Self { path, held, cached, skips_others, non_manifest, unreadable, rendering }
+        let (held, cached, non_manifest, unreadable, rendering, is_context) = Default::default();
+        Self { path, held, cached, skips_others, non_manifest, unreadable, rendering, is_context }
     }
 
     fn found((path, find): (PathBuf, Find), skips_others: bool) -> Self {
@@ -140,9 +145,10 @@ impl InputFlags {
         Ok(finds.filter(|(_, find)| matches!(find, Find::File)).map(|(path, _)| path).collect())
     }
 
-    /// Whether `--exclude` leaves a path out.
+    /// Whether `--exclude`, or the key of that name, leaves a path out.
     pub fn exclusion(&self) -> io::Result<impl Fn(&Path) -> bool> {
-        folders::Walker::new(&self.exclude, false).map(|it| move |path: &Path| it.excludes(path))
+        let walker = folders::Walker::new(&self.exclude, false)?;
+        Ok(move |path: &Path| walker.excludes(path) || self.share.excludes(path))
     }
 }
 
@@ -153,6 +159,7 @@ pub(super) fn gather_one(path: &Path) -> io::Result<Vec<Input>> {
         exclude: Vec::new(),
         no_ignore: true,
         skip_non_manifests: false,
+        share: Share::default(),
     };
     flags.gather()
 }

@@ -24,7 +24,7 @@ pub(super) use crate::hosts::inert::{inert_json, printable};
 use crate::project::{Diagnostic, Identity, Status, Verdict};
 use crate::server::Settings;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputFlags {
     /// The format
@@ -53,7 +53,7 @@ pub(super) enum Format {
 }
 
 /// What fails a run, besides errors.
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Default)]
 pub(super) struct Denied {
     /// Fails on warnings, dropped fields and advice too
     #[arg(long)]
@@ -67,6 +67,12 @@ pub(super) struct Denied {
 }
 
 impl Denied {
+    /// What both deny of findings.
+    pub fn shared(self, other: Self) -> Self {
+        let deny_warnings = self.deny_warnings && other.deny_warnings;
+        Self { deny_warnings, deny_unchecked: self.deny_unchecked && other.deny_unchecked, ..self }
+    }
+
     pub fn fails(self, diagnostic: &Diagnostic, verdict: &Verdict) -> bool {
         let is_denied_unchecked = self.deny_unchecked && verdict.status == Status::Unchecked;
         match diagnostic.severity {
@@ -88,6 +94,8 @@ pub(super) trait Printer {
     fn start(&mut self, _out: &mut dyn Write) -> io::Result<()> {
         Ok(())
     }
+    /// The verdicts that follow are under these settings.
+    fn enter(&mut self, _settings: &Settings) {}
     fn verdict(&mut self, out: &mut dyn Write, input: &Input, verdict: &Verdict) -> io::Result<()>;
     fn finish(&mut self, out: &mut dyn Write, summary: &Summary) -> io::Result<()>;
 }

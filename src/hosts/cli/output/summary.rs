@@ -9,6 +9,7 @@ use super::{Denied, printable};
 use crate::diagnostic::{Code, Severity};
 use crate::hosts::cli::Outcome;
 use crate::hosts::cli::earlier::Changes;
+use crate::model::cluster::Release;
 use crate::model::wording::listed;
 use crate::project::{Diagnostic, Status, Verdict};
 use crate::server::Settings;
@@ -22,7 +23,13 @@ const MOST_KINDS_NAMED: usize = 12;
 #[serde(rename_all = "camelCase")]
 pub(in crate::hosts::cli) struct Summary {
     kubernetes_versions: Vec<String>,
-    files: usize,
+    /// Those on which some pass has judged an object.
+    #[serde(skip)]
+    releases: BTreeSet<Release>,
+    pub files: usize,
+    /// Whether the input was not chosen for holding objects.
+    #[serde(skip)]
+    pub may_be_empty: bool,
     accepted: usize,
     refused: usize,
     unchecked: usize,
@@ -58,11 +65,12 @@ pub(in crate::hosts::cli) struct Summary {
 
 impl Summary {
     pub fn new(settings: &Settings, files: usize, denied: Denied) -> Self {
-        let targets = settings.targets.iter().map(|target| target.cluster.release);
-        let releases = BTreeSet::from_iter(targets.chain([settings.cluster.release]));
+        let releases = BTreeSet::from_iter(Self::releases_of(settings));
         Self {
             kubernetes_versions: releases.iter().map(ToString::to_string).collect(),
+            releases: BTreeSet::new(),
             files,
+            may_be_empty: false,
             accepted: 0,
             refused: 0,
             unchecked: 0,
@@ -81,6 +89,16 @@ impl Summary {
             remarks: Vec::new(),
             denied,
         }
+    }
+
+    pub fn releases_of(settings: &Settings) -> Vec<Release> {
+        let targets = settings.targets.iter().map(|target| target.cluster.release);
+        targets.chain([settings.cluster.release]).collect()
+    }
+
+    pub fn judged_on(&mut self, releases: Vec<Release>) {
+        self.releases.extend(releases);
+        self.kubernetes_versions = self.releases.iter().map(ToString::to_string).collect();
     }
 
     pub fn count(&mut self, verdict: &Verdict) {
@@ -118,6 +136,7 @@ impl Summary {
     pub fn outcome(&self) -> Outcome {
         match self.failed {
             _ if !self.complete => Outcome::CouldNotRun,
+            0 if self.may_be_empty => Outcome::Accepted,
             // A command that failed leaves an empty pipe.
             0 if self.objects() > 0 || !(self.denied.deny_unchecked || self.denied.deny_empty) => {
                 Outcome::Accepted
@@ -155,6 +174,9 @@ impl Summary {
         if self.objects() + self.unreadable == 0 {
             notes.push("the input holds no objects, so nothing was checked".into());
         }
+        // Each environment may have said the same.
+        let mut seen = BTreeSet::new();
+        notes.retain(|note| seen.insert(note.clone()));
         notes
     }
 }

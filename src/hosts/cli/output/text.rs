@@ -18,7 +18,8 @@ pub(in crate::hosts::cli) struct Text {
     denied: Denied,
     quiet: bool,
     verbose: bool,
-    table: Table,
+    /// One for each environment.
+    tables: Vec<Table>,
 }
 
 impl Text {
@@ -29,7 +30,7 @@ impl Text {
             denied: flags.denied,
             quiet: flags.quiet,
             verbose: flags.verbose,
-            table: Table::new(settings),
+            tables: vec![Table::new(settings)],
         }
     }
 
@@ -93,6 +94,10 @@ fn printable_line(Excerpt { before, marked, after }: &Excerpt) -> (String, Range
 }
 
 impl Printer for Text {
+    fn enter(&mut self, settings: &Settings) {
+        self.tables.push(Table::new(settings));
+    }
+
     fn verdict(&mut self, out: &mut dyn Write, input: &Input, verdict: &Verdict) -> io::Result<()> {
         if verdict.diagnostics.is_empty() && !self.verbose {
             return Ok(());
@@ -100,7 +105,7 @@ impl Printer for Text {
         let name = input.name();
         let (path, line) = (printable(&name), verdict.line);
         self.paragraphs(input, verdict).iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
-        self.table.add(&path, verdict);
+        self.tables.iter_mut().rev().take(1).for_each(|table| table.add(&path, verdict));
         match verdict.status {
             _ if !self.verbose => Ok(()),
             Status::Accepted | Status::Unchecked => {
@@ -117,7 +122,7 @@ impl Printer for Text {
         if self.quiet {
             return Ok(());
         }
-        self.table.write(out)?;
+        self.tables.iter().try_for_each(|table| table.write(out))?;
         summary.notes().iter().try_for_each(|note| writeln!(out, "note: {note}"))?;
         writeln!(out, "{summary}")
     }

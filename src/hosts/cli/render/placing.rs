@@ -83,7 +83,7 @@ impl Placing {
             self.reword(&mut diagnostic.finding);
             if !spot.is_doubtful || diagnostic.severity == Severity::Unchecked {
                 diagnostics.push((path_of(&spot), diagnostic));
-            } else if diagnostic.severity == Severity::Error {
+            } else if diagnostic.stops() {
                 doubted.get_or_insert((
                     path_of(&spot),
                     not_rendered(RESTS_ON_UNKNOWN_VALUES, &diagnostic),
@@ -91,7 +91,7 @@ impl Placing {
             }
         }
         if (is_refused || verdict.status == Status::Unreadable)
-            && !diagnostics.iter().any(|(_, it)| it.severity == Severity::Error)
+            && !diagnostics.iter().any(|(_, it)| it.stops())
         {
             diagnostics.extend(doubted.inspect(|_| verdict.status = Status::Unchecked));
         }
@@ -203,6 +203,7 @@ fn once_each(placed: impl Iterator<Item = (PathBuf, Verdict)>) -> Vec<(PathBuf, 
                 finding.fault(),
                 detail,
                 finding.targets.clone(),
+                finding.standing.is_behind,
             );
             let first = *firsts.entry(key).or_insert(kept.len());
             let earlier =

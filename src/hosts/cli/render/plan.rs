@@ -34,6 +34,8 @@ pub(super) struct Planner<'a> {
     /// Whether the user has named a file, or a folder that holds it.
     pub is_named: &'a (dyn Fn(&Path) -> bool + Sync),
     pub is_excluded: &'a (dyn Fn(&Path) -> bool + Sync),
+    /// Whether a unit with this place and this folder is of the environment that is being checked.
+    pub is_own: &'a (dyn Fn([&Path; 2]) -> bool + Sync),
 }
 
 #[derive(Default)]
@@ -154,8 +156,12 @@ impl Planner<'_> {
             Ok(Build::Kustomize(overlay)) => (self.is_excluded)(&overlay.folder),
             _ => !files.is_empty() && files.iter().all(|(path, _)| (self.is_excluded)(path)),
         };
+        let folder = match &unit.build {
+            Ok(Build::Kustomize(overlay)) => &overlay.folder,
+            _ => &unit.place,
+        };
         match files.iter().filter(|(path, _)| (self.is_named)(path)).count() {
-            _ if is_excluded => Scope::Nothing,
+            _ if is_excluded || !(self.is_own)([&unit.place, folder]) => Scope::Nothing,
             _ if is_asked_for => Scope::Whole,
             0 => Scope::Nothing,
             named if named < files.len() && unit.mentions("kustomize.toolkit.fluxcd.io/v") => {

@@ -91,7 +91,7 @@ impl<'a> Unbuilt<'a> {
             let shared = shared.iter().filter(|_| diagnostic.finding.code == Code::FIELD_REQUIRED);
             let mender = pending.iter().chain(shared).find(|it| it.may_mend(&file, diagnostic));
             let Some(mender) = mender else { return true };
-            if diagnostic.severity == Severity::Error {
+            if diagnostic.stops() {
                 let by = mender.edits.spec.spot().traced("").file.path.clone().unwrap_or_default();
                 let message = format!("not checked, since {} may still change this", by.display());
                 stand_in.get_or_insert(not_rendered(&message, diagnostic));
@@ -100,10 +100,10 @@ impl<'a> Unbuilt<'a> {
         });
         // The server adds this only to other errors.
         let is_cause = |it: &Diagnostic| it.finding.code != Code::CEL_RULES_NOT_RUN;
-        if !verdict.diagnostics.iter().any(|it| it.severity == Severity::Error && is_cause(it)) {
+        if !verdict.diagnostics.iter().any(|it| it.stops() && is_cause(it)) {
             verdict.diagnostics.retain(is_cause);
         }
-        if !verdict.diagnostics.iter().any(|it| it.severity == Severity::Error) {
+        if !verdict.is_stopped() {
             verdict.diagnostics.extend(stand_in.inspect(|_| verdict.status = Status::Unchecked));
         }
     }

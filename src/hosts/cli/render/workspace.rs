@@ -124,8 +124,12 @@ impl<'a> Workspace<'a> {
         let is_named = &|path: &Path| {
             self.named.iter().any(|it| repository.inner(path).starts_with(it)) && !is_excluded(path)
         };
+        let is_own = &|paths: [&Path; 2]| {
+            let today = paths.map(|path| self.survey.repository.root.join(repository.inner(path)));
+            self.request.input.share.has(&today.each_ref().map(PathBuf::as_path))
+        };
         let Self { programs, remotes, defaults, .. } = self;
-        work(Planner { survey, programs, remotes, defaults, is_named, is_excluded })
+        work(Planner { survey, programs, remotes, defaults, is_named, is_excluded, is_own })
     }
 
     pub fn plan(&self) -> Vec<Unit> {

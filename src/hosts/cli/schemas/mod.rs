@@ -154,7 +154,6 @@ impl Schemas {
 }
 
 /// Whether this value of `--schema-location` can make a request.
-#[cfg_attr(not(test), expect(dead_code, reason = "for flags from a project's file"))]
 pub(super) fn reaches_network(location: &str) -> bool {
     Location::parse(location).is_ok_and(|location| location.is_remote())
 }

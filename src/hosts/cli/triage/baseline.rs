@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Severity;
 use crate::hosts::cli::input::{self, Input};
-use crate::hosts::cli::output::{Denied, counted, inert_json};
+use crate::hosts::cli::output::{counted, inert_json};
 use crate::hosts::cli::{about, repository};
 use crate::model::document::limits::LARGEST_LIST;
 use crate::project::ignoring::digest;
@@ -117,26 +117,23 @@ pub(super) fn read(path: &Path) -> io::Result<Vec<Entry>> {
 pub(super) struct Recorder {
     path: PathBuf,
     files: Files,
-    denied: Denied,
     counts: BTreeMap<Entry, usize>,
 }
 
 impl Recorder {
-    pub fn new(path: &Path, denied: Denied) -> io::Result<Self> {
+    pub fn new(path: &Path) -> io::Result<Self> {
         // With its value left out, the flag would take a manifest for it.
         if path.is_dir() || path.is_file() && holds_something_else(path)? {
             return Err(about(path, "is not a baseline, and so is not overwritten"));
         }
         let (files, counts) = (Files::of_baseline(path)?, BTreeMap::new());
-        Ok(Self { path: path.into(), files, denied, counts })
+        Ok(Self { path: path.into(), files, counts })
     }
 
     /// That an object is unchecked is no fault, unless it fails the run.
     pub fn take_from(&mut self, input: &Input, verdict: &mut Verdict) {
         for diagnostic in std::mem::take(&mut verdict.diagnostics) {
-            if diagnostic.severity == Severity::Unchecked
-                && !self.denied.fails(&diagnostic, verdict)
-            {
+            if diagnostic.severity == Severity::Unchecked && !diagnostic.finding.standing.is_denied {
                 verdict.diagnostics.push(diagnostic);
                 continue;
             }

@@ -9,11 +9,14 @@ use std::path::PathBuf;
 
 use baseline::Recorder;
 use known::Known;
+pub(super) use rules::Rule;
 use rules::Rules;
 
+use super::configuration::Extent;
 use super::input::Input;
 use super::output::{Denied, Summary};
-use crate::project::Verdict;
+use crate::diagnostic::Severity;
+use crate::project::{Status, Verdict};
 use crate::project::ignoring::Codes;
 
 #[derive(clap::Args)]
@@ -31,14 +34,14 @@ pub(super) struct TriageFlags {
     /// Writes all findings to this file, for --baseline
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
+    /// What a file ignores.
+    #[arg(skip)]
+    pub rules: Vec<Rule>,
 }
 
 pub(super) struct Triage {
     rules: Rules,
     baseline: Baseline,
-    /// Of the object whose verdicts are coming.
-    is_excused: bool,
-    is_stopped: bool,
     baselined: usize,
 }
 
@@ -49,41 +52,48 @@ enum Baseline {
 }
 
 impl TriageFlags {
-    pub fn start(&self, denied: Denied) -> io::Result<Triage> {
+    pub fn start(&self) -> io::Result<Triage> {
         let baseline = match (&self.write_baseline, &self.baseline) {
-            (Some(path), _) => Baseline::Written(Recorder::new(path, denied)?),
+            (Some(path), _) => Baseline::Written(Recorder::new(path)?),
             (None, Some(path)) => Baseline::Read(Known::read(path)?),
             (None, None) => Baseline::None,
         };
-        let rules = Rules::new(&self.ignore, &self.deny);
-        Ok(Triage { rules, baseline, is_excused: false, is_stopped: false, baselined: 0 })
+        Ok(Triage { rules: Rules::default(), baseline, baselined: 0 })
     }
 }
 
 impl Triage {
-    /// Whether the project must prepare its verdicts for this.
-    pub fn may_excuse(&self) -> bool {
+    /// Takes the rules of a pass. True if it may excuse a finding.
+    pub fn enter(&mut self, flags: &TriageFlags, denied: Denied) -> bool {
+        self.rules.enter(flags, denied);
         self.rules.may_ignore() || !matches!(self.baseline, Baseline::None)
     }
 
-    pub fn apply(&mut self, input: &Input, verdict: &mut Verdict) {
-        self.rules.apply(verdict);
-        let count = verdict.diagnostics.len();
-        match &mut self.baseline {
-            Baseline::None => {}
-            Baseline::Read(known) => known.take_from(input, verdict),
-            Baseline::Written(recorder) => recorder.take_from(input, verdict),
+    /// `parts` are the verdicts on one object, of which the first has its status.
+    pub fn apply(&mut self, parts: &mut [(&Input, &mut Verdict)]) {
+        let (before, known) = (parts.first().map(|(_, first)| first.status), self.baselined);
+        parts.iter_mut().for_each(|(input, verdict)| self.rules.apply(input, verdict));
+        let mut left = parts.iter().flat_map(|(_, verdict)| &verdict.diagnostics);
+        if before == Some(Status::Refused) && left.any(|it| it.severity == Severity::Error) {
+            parts.iter_mut().take(1).for_each(|(_, first)| first.status = Status::Refused);
         }
-        let baselined = count - verdict.diagnostics.len();
-        self.baselined += baselined;
-        self.is_excused = verdict.ignored + baselined > 0;
-        self.is_stopped = verdict.is_stopped();
-        verdict.settle(self.is_excused && !self.is_stopped);
+        for (input, verdict) in &mut *parts {
+            let count = verdict.diagnostics.len();
+            match &mut self.baseline {
+                Baseline::None => {}
+                Baseline::Read(known) => known.take_from(input, verdict),
+                Baseline::Written(recorder) => recorder.take_from(input, verdict),
+            }
+            self.baselined += count - verdict.diagnostics.len();
+        }
+        let is_excused = self.baselined > known || parts.iter().any(|(_, it)| it.ignored > 0);
+        let is_stopped = parts.iter().any(|(_, verdict)| verdict.is_stopped());
+        parts.iter_mut().for_each(|(_, verdict)| verdict.settle(is_excused && !is_stopped));
     }
 
-    pub fn finish(self, summary: &mut Summary) -> io::Result<()> {
+    pub fn finish(self, summary: &mut Summary, extent: Extent) -> io::Result<()> {
         summary.baselined = self.baselined;
-        summary.remarks.extend(self.rules.unused());
+        summary.remarks.extend(self.rules.unused(extent));
         summary.remarks.extend(match self.baseline {
             Baseline::None => None,
             Baseline::Read(known) => known.mended(),
