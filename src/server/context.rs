@@ -70,7 +70,14 @@ impl<'a> Server<'a> {
     /// One without definitions, which runs only the plugins that matter to Pods and claims.
     pub fn for_pods(cluster: &'a Cluster, objects: &'a dyn Objects) -> Self {
         let (definitions, objects) = (Definitions::none(), Some(objects));
-        Self { cluster, definitions, objects, plugins: FOR_PODS, watcher: None, goes_past_errors: false }
+        Self {
+            cluster,
+            definitions,
+            objects,
+            plugins: FOR_PODS,
+            watcher: None,
+            goes_past_errors: false,
+        }
     }
 
     /// One without definitions.

@@ -42,7 +42,8 @@ fn piped(folder: &TempDir, arguments: &str, input: &str) -> Run {
 
 #[test]
 fn a_plain_check_takes_paths_and_flags_from_the_file_in_any_folder() {
-    let settings = "paths: [deploy]\nexclude: [/deploy/old/]\ncrds: crds\ndenyWarnings: true\noutput: json\n";
+    let settings =
+        "paths: [deploy]\nexclude: [/deploy/old/]\ncrds: crds\ndenyWarnings: true\noutput: json\n";
     let files = [
         ("deploy/a.yaml", &*warned()),
         ("deploy/old/b.yaml", BAD),
@@ -56,7 +57,10 @@ fn a_plain_check_takes_paths_and_flags_from_the_file_in_any_folder() {
         assert_eq!(checked.statuses(), ["deploy/a.yaml accepted", "deploy/w.yaml refused"]);
         assert_eq!(checked.json()["summary"]["failed"], 2);
     }
-    assert_eq!(run(folder.path().join("deploy"), "check").statuses(), ["a.yaml accepted", "w.yaml refused"]);
+    assert_eq!(
+        run(folder.path().join("deploy"), "check").statuses(),
+        ["a.yaml accepted", "w.yaml refused"]
+    );
     assert_eq!(run(&folder, "check other").statuses(), ["other/c.yaml refused"]);
     run(&folder, "gates").says(0, "ImageVolume");
 }
@@ -178,7 +182,8 @@ fn a_file_cannot_reach_the_network_or_leave_the_repository() {
     // Were a guard to fail, the request would come to this socket of ours.
     let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("schemaLocation: 'http://{}/schemas'", server.local_addr().unwrap());
-    let outer = project(&[("outside/a.yaml", GOOD), ("repo/.git/HEAD", ""), ("repo/a.yaml", WIDGET)]);
+    let outer =
+        project(&[("outside/a.yaml", GOOD), ("repo/.git/HEAD", ""), ("repo/a.yaml", WIDGET)]);
     let (folder, outside) = (outer.path().join("repo"), outer.path().join("outside"));
     let (network, leaves) = ("cannot turn on the network", "leads out of the repository");
     let mut cases = vec![
@@ -198,7 +203,8 @@ fn a_file_cannot_reach_the_network_or_leave_the_repository() {
         std::os::unix::fs::symlink(&outside, folder.join("link")).unwrap();
         ways.extend(["link", "link/a.yaml", "link/none"]);
     }
-    for key in ["paths", "crds", "state", "old", "values", "baseline", "settings", "schemaLocation"] {
+    for key in ["paths", "crds", "state", "old", "values", "baseline", "settings", "schemaLocation"]
+    {
         cases.extend(ways.iter().map(|way| (format!("{key}: '{way}'"), leaves)));
     }
     for (settings, words) in cases {
@@ -213,9 +219,12 @@ fn a_file_cannot_reach_the_network_or_leave_the_repository() {
 
 #[test]
 fn a_file_may_name_schemas_and_a_baseline_in_the_repository() {
-    let schema = r#"{"type": "object", "properties": {"size": {"type": "integer", "maximum": 10}}}"#;
+    let schema =
+        r#"{"type": "object", "properties": {"size": {"type": "integer", "maximum": 10}}}"#;
     let files = [("schemas/example.com/widget_v1.json", schema), ("deploy/w.yaml", WIDGET)];
-    for location in ["schemas", "'schemas/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json'"] {
+    for location in
+        ["schemas", "'schemas/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json'"]
+    {
         let settings = format!("paths: deploy\nschemaLocation: {location}\nbaseline: known.lock");
         let folder = repository(&settings, &files);
         run(&folder, "check --write-baseline known.lock").says(0, "wrote 1 finding");

@@ -232,10 +232,3 @@ fn each_comment_in_the_manual_is_needed() {
     let example = page.split("```yaml\n").nth(1).unwrap().split_once("```").unwrap().0;
     pipe(example, "check --deny-warnings").says(0, "3 findings ignored");
 }
-
-#[test]
-fn each_comment_in_the_manual_is_needed() {
-    let page = include_str!("../../docs/ignoring.md");
-    let example = page.split("```yaml\n").nth(1).unwrap().split_once("```").unwrap().0;
-    pipe(example, "check --deny-warnings").says(0, "3 findings ignored");
-}

@@ -92,12 +92,15 @@ impl Check {
 
         // A comment in the source of a unit may ignore a finding too.
         let project = project.triaged(report.enter(self, &settings, files)? || self.render.render);
-        let changes = earlier::check_all(&project, (&self.input, &inputs), &mut |input, verdicts| {
-            for verdict in report.readable(verdicts) {
-                render.take(&inputs, input, verdict).map_or(Ok(()), |it| report.add(input, it))?;
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        let changes =
+            earlier::check_all(&project, (&self.input, &inputs), &mut |input, verdicts| {
+                for verdict in report.readable(verdicts) {
+                    render
+                        .take(&inputs, input, verdict)
+                        .map_or(Ok(()), |it| report.add(input, it))?;
+                }
+                Ok(ControlFlow::Continue(()))
+            })?;
         report.summary.add_changes(changes);
         report.add_placed(render.placed())?;
         report.summary.complete &= schemas.finish();

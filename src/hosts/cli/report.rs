@@ -77,7 +77,9 @@ impl Report {
                 self.summary.judged_on(std::mem::take(&mut self.releases));
             }
             self.summary.count(verdict);
-            if verdict.status != Status::Empty && !verdict.is_continued || !verdict.diagnostics.is_empty() {
+            if verdict.status != Status::Empty && !verdict.is_continued
+                || !verdict.diagnostics.is_empty()
+            {
                 self.printer.verdict(&mut self.out, input, verdict)?;
             }
         }

@@ -49,7 +49,8 @@ impl Paths {
         let parent = file.parent().unwrap_or(file).to_path_buf();
         let folder = self.folders.entry(parent).or_insert_with(|| {
             // The folder may be gone, or be one that only a rendered unit has.
-            let known = |it| Some(folder_of(it)?.join(file.parent()?.strip_prefix(it.parent()?).ok()?));
+            let known =
+                |it| Some(folder_of(it)?.join(file.parent()?.strip_prefix(it.parent()?).ok()?));
             let folder = file.ancestors().find_map(known)?;
             let own = self.root.as_deref().filter(|it| self.is_only_root || folder.starts_with(it));
             Some(relative(&folder, own.or_else(|| root_of(&folder))?))

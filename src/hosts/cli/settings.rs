@@ -56,10 +56,15 @@ impl SettingsFlags {
     }
 
     /// `origin` says where the `entries` are written.
-    pub fn on_top_of(&self, mut entries: Map<String, Value>, origin: Option<String>) -> io::Result<Settings> {
+    pub fn on_top_of(
+        &self,
+        mut entries: Map<String, Value>,
+        origin: Option<String>,
+    ) -> io::Result<Settings> {
         let origin = origin.map(|it| format!(" (from the flags and {it})")).unwrap_or_default();
         let invalid = |problem: String| io::Error::other(problem + &origin);
-        let listed = several_releases(&entries).map_err(|it| invalid(format!("kubernetesVersion: {it}")))?;
+        let listed =
+            several_releases(&entries).map_err(|it| invalid(format!("kubernetesVersion: {it}")))?;
         self.overlay(&mut entries, listed).map_err(io::Error::other)?;
         let settings = Settings::from_value(&Value::Object(entries));
         let mut settings = settings.map_err(|error| invalid(error.to_string()))?;
@@ -79,7 +84,8 @@ impl SettingsFlags {
 
     /// `listed` are the file's own releases, if it has a range or a list.
     fn overlay(&self, entries: &mut Map<String, Value>, listed: Vec<String>) -> Result<(), String> {
-        let asked = releases(&self.kubernetes_version).map_err(|it| format!("--kubernetes-version: {it}"))?;
+        let asked = releases(&self.kubernetes_version)
+            .map_err(|it| format!("--kubernetes-version: {it}"))?;
         let releases = if asked.is_empty() { listed } else { asked };
         if let [.., newest] = releases.as_slice() {
             // The file's targets stand for other releases.
@@ -151,7 +157,8 @@ fn several_releases(entries: &Map<String, Value>) -> Result<Vec<String>, String>
         return Err("beside targets it must be one release".into());
     }
     let texts: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
-    let texts = texts.ok_or("put each release in quotes, since YAML reads 1.30 as the number 1.3")?;
+    let texts =
+        texts.ok_or("put each release in quotes, since YAML reads 1.30 as the number 1.3")?;
     releases(&Vec::from_iter(texts.iter().flat_map(|it| it.split(',')).map(|it| it.trim().into())))
 }
 
@@ -162,9 +169,7 @@ fn releases(flags: &[String]) -> Result<Vec<String>, String> {
         let (first, last) = flag.split_once("..").unwrap_or((flag, flag));
         let range = Release::parse(first)?..=Release::parse(last)?;
         if range.is_empty() {
-            return Err(format!(
-                "write the older release first, {last}..{first}"
-            ));
+            return Err(format!("write the older release first, {last}..{first}"));
         }
         ranges.push(range);
     }

@@ -98,9 +98,7 @@ impl Verdict {
 
     /// Whether an error is left at which the server stops.
     pub(crate) fn is_stopped(&self) -> bool {
-        let stops =
-            |it: &Diagnostic| it.severity == Severity::Error && !it.finding.standing.is_behind;
-        self.diagnostics.iter().any(stops)
+        self.diagnostics.iter().any(Diagnostic::stops)
     }
 
     /// Shows or drops what lies behind the errors.
@@ -110,5 +108,11 @@ impl Verdict {
             self.diagnostics.iter_mut().for_each(|it| it.finding.standing.is_behind = false);
             self.diagnostics.sort_by_key(|it| it.severity != Severity::Error);
         }
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn stops(&self) -> bool {
+        self.severity == Severity::Error && !self.finding.standing.is_behind
     }
 }

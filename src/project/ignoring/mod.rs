@@ -23,7 +23,7 @@ use crate::model::document::Span;
 pub(super) fn apply(project: &Project, source: Source, verdicts: &mut [Verdict]) {
     let has_findings = verdicts.iter().any(|verdict| !verdict.diagnostics.is_empty());
     let may_ignore = memchr::memmem::find(source.text.as_bytes(), b"kubeverdict").is_some();
-    if !may_ignore && !(project.is_triaged && has_findings) {
+    if !(may_ignore || project.is_triaged && has_findings) {
         return;
     }
     behind::add(project, source, verdicts);

@@ -166,7 +166,7 @@ impl<'v> Asker<'v, '_> {
     }
 
     /// `; did you mean "name"?`, or nothing.
-    pub fn hint<'n>(&self, name: &str, known: &mut dyn Iterator<Item = &'n str>) -> String {
+    pub fn hint(&self, name: &str, known: &mut dyn Iterator<Item = &str>) -> String {
         did_you_mean(name, known.take(if self.has_room() { MOST_TRIED } else { 0 }))
     }
 }

@@ -40,7 +40,8 @@ impl Arguments {
         let is_on = |flag: &&clap::Arg| !is_switch(flag) || upper.get(&key_of(flag)) == ["true"];
         let given = || command.get_arguments().filter(|flag| upper.0.contains_key(&key_of(flag)));
         for flag in given().filter(is_on) {
-            let rivals = command.get_arguments().filter(|&it| conflict(flag, it) || conflict(it, flag));
+            let rivals =
+                command.get_arguments().filter(|&it| conflict(flag, it) || conflict(it, flag));
             rivals.for_each(|rival| self.remove(&key_of(rival)));
         }
         for flag in given() {
@@ -59,7 +60,9 @@ impl Arguments {
             match flag.get_long() {
                 None => paths.extend(values.cloned()),
                 Some(long) if is_switch(flag) => {
-                    words.extend(values.filter(|it| *it == "true").map(|_| format!("--{long}").into()));
+                    words.extend(
+                        values.filter(|it| *it == "true").map(|_| format!("--{long}").into()),
+                    );
                 }
                 Some(long) => words.extend(values.map(|value| {
                     let mut word = OsString::from(format!("--{long}="));
@@ -75,7 +78,9 @@ impl Arguments {
 /// clap's message on one line, without its usage.
 pub(super) fn complaint(error: &clap::Error) -> String {
     let whole = error.to_string();
-    let parts = whole.split("\n\n").take_while(|it| !it.starts_with("Usage") && !it.starts_with("For more"));
+    let parts = whole
+        .split("\n\n")
+        .take_while(|it| !it.starts_with("Usage") && !it.starts_with("For more"));
     let words = parts.flat_map(str::split_whitespace).skip_while(|word| *word == "error:");
     Vec::from_iter(words).join(" ")
 }

@@ -41,18 +41,24 @@ pub(in crate::hosts::cli) struct Layer {
 impl File {
     /// The one that is `named`, or else the nearest.
     pub fn find(named: Option<&Path>) -> io::Result<Option<Self>> {
-        let Some(path) = named.map(PathBuf::from).or_else(document::nearest) else { return Ok(None) };
+        let Some(path) = named.map(PathBuf::from).or_else(document::nearest) else {
+            return Ok(None);
+        };
         let (mut entries, folder) = (document::read(&path)?, Folder::of(&path)?);
         let reader = Reader { folder: &folder, command: relaxed() };
         let environments = reader.environments(entries.remove("environments"));
-        let environments = environments.map_err(|it| about(&path, format!("environments: {it}")))?;
+        let environments =
+            environments.map_err(|it| about(&path, format!("environments: {it}")))?;
         let shared = reader.layer(entries).map_err(|problem| about(&path, problem))?;
         Ok(Some(Self { path, folder, shared, environments }))
     }
 }
 
 /// A key of `upper` replaces the other as a whole, and its release all others.
-pub(super) fn overlaid(mut lower: Map<String, Value>, upper: Map<String, Value>) -> Map<String, Value> {
+pub(super) fn overlaid(
+    mut lower: Map<String, Value>,
+    upper: Map<String, Value>,
+) -> Map<String, Value> {
     if upper.contains_key("kubernetesVersion") {
         lower.remove("targets");
     }
@@ -66,7 +72,10 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn environments(&self, all: Option<Value>) -> Result<BTreeMap<String, (Patterns, Layer)>, String> {
+    fn environments(
+        &self,
+        all: Option<Value>,
+    ) -> Result<BTreeMap<String, (Patterns, Layer)>, String> {
         let all = match all {
             None | Some(Value::Null) => Map::new(),
             Some(Value::Object(all)) if all.len() <= MOST_ENVIRONMENTS => all,
@@ -83,13 +92,19 @@ impl Reader<'_> {
     }
 
     fn environment(&self, own: Value) -> Result<(Patterns, Layer), String> {
-        let Value::Object(mut own) = own else { return Err("must be a map of keys to values".into()) };
+        let Value::Object(mut own) = own else {
+            return Err("must be a map of keys to values".into());
+        };
         if let Some(key) = FOR_THE_WHOLE_RUN.iter().find(|key| own.contains_key(**key)) {
             return Err(format!("{key} holds for all environments; move it to the top level"));
         }
         let paths = texts(&own.remove("paths").unwrap_or_default()).and_then(|paths| {
             let is_empty = paths.is_empty();
-            if is_empty { Err("must say which files are its own".into()) } else { self.folder.patterns(&paths) }
+            if is_empty {
+                Err("must say which files are its own".into())
+            } else {
+                self.folder.patterns(&paths)
+            }
         });
         Ok((paths.map_err(|problem| format!("paths: {problem}"))?, self.layer(own)?))
     }
@@ -147,7 +162,9 @@ impl Reader<'_> {
             Value::Bool(is_on) if is_switch(flag) => vec![is_on.to_string()],
             _ if is_switch(flag) => return Err("must be true or false".into()),
             Value::Array(_) if !is_list(flag) => return Err("must be one value".into()),
-            Value::Number(number) if flag.get_value_parser().type_id() == std::any::TypeId::of::<u64>() => {
+            Value::Number(number)
+                if flag.get_value_parser().type_id() == std::any::TypeId::of::<u64>() =>
+            {
                 vec![number.to_string()]
             }
             _ => texts(value)?,
@@ -156,7 +173,9 @@ impl Reader<'_> {
             Role::Plain => Ok(text.into()),
             Role::Path => self.folder.path_of(&text).map(OsString::from),
             Role::SchemaLocation => self.folder.schema_location(&text).map(OsString::from),
-            Role::Refused(what) => Err(format!("a file cannot {what}; give --{long} on the command line")),
+            Role::Refused(what) => {
+                Err(format!("a file cannot {what}; give --{long} on the command line"))
+            }
             Role::Own | Role::Setting => Err("cannot stand here".into()),
         });
         let values = values.collect::<Result<Vec<_>, String>>()?;

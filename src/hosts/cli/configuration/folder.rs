@@ -89,7 +89,8 @@ impl Folder {
             let pattern = anchored.filter(|_| pattern != "*").unwrap_or(pattern);
             all.add_line(None, pattern).map_err(|error| error.to_string())?;
         }
-        let (all, paths) = (all.build().map_err(|it| it.to_string())?, Paths::from(self.path.clone()));
+        let (all, paths) =
+            (all.build().map_err(|it| it.to_string())?, Paths::from(self.path.clone()));
         Ok(Patterns(Arc::new((all, Mutex::new(paths)))))
     }
 }
@@ -106,6 +107,8 @@ impl Patterns {
         let inner = Path::new(&inner);
         !inner.has_root()
             && !inner.starts_with("..")
-            && patterns.matched_path_or_any_parents(inner, !has_manifest_extension(path)).is_ignore()
+            && patterns
+                .matched_path_or_any_parents(inner, !has_manifest_extension(path))
+                .is_ignore()
     }
 }

@@ -119,7 +119,9 @@ mod tests {
         decided.sort();
         assert_eq!(flags, decided, "give each flag of check one role in ROLES");
         assert!(NEED_FILES.iter().all(|key| decided.contains(key)));
-        assert!(FOR_THE_WHOLE_RUN.iter().all(|key| decided.contains(key) || *key == "environments"));
+        assert!(
+            FOR_THE_WHOLE_RUN.iter().all(|key| decided.contains(key) || *key == "environments")
+        );
     }
 
     #[test]

@@ -53,12 +53,16 @@ pub(super) fn plan(matches: &ArgMatches) -> io::Result<Plan> {
 
     let mut passes = Vec::new();
     if let Some(wanted) = planner.typed.get("environment").first().map(|it| it.to_string_lossy()) {
-        let (name, (paths, layer)) = environments().find(|(name, _)| **name == wanted).ok_or_else(|| {
-            let hint = did_you_mean(&wanted, environments().map(|(name, _)| name.as_str()));
-            io::Error::other(format!("no environment is named {}{hint}", quoted(&wanted)))
-        })?;
+        let (name, (paths, layer)) =
+            environments().find(|(name, _)| **name == wanted).ok_or_else(|| {
+                let hint = did_you_mean(&wanted, environments().map(|(name, _)| name.as_str()));
+                io::Error::other(format!("no environment is named {}{hint}", quoted(&wanted)))
+            })?;
         let takes_all = extent != Extent::Whole && (is_named || planner.is_piped());
-        passes.push(planner.pass(Some((name, layer)), if takes_all { share.clone() } else { own(paths) })?);
+        passes.push(
+            planner
+                .pass(Some((name, layer)), if takes_all { share.clone() } else { own(paths) })?,
+        );
         extent = if extent == Extent::Whole { Extent::Named } else { extent };
         return Ok(Plan { passes, extent });
     }
@@ -66,7 +70,8 @@ pub(super) fn plan(matches: &ArgMatches) -> io::Result<Plan> {
     passes.push(planner.pass(None, Share { others, ..share.clone() })?);
     // A pipe can be read only once, and is in no environment.
     let paths = planner.typed.get("paths").iter().map(Path::new);
-    let on_disk = Vec::from_iter(paths.filter(|it| it.is_dir() || it.is_file()).map(OsString::from));
+    let on_disk =
+        Vec::from_iter(paths.filter(|it| it.is_dir() || it.is_file()).map(OsString::from));
     if !on_disk.is_empty() {
         planner.typed.insert("paths".into(), on_disk);
         for (name, (paths, layer)) in environments() {
@@ -86,7 +91,8 @@ impl Planner<'_> {
         let of_file = |key| self.file.map_or(&[][..], |file| file.shared.arguments.get(key));
         let (listed, named) = (of_file("paths"), self.typed.get("paths"));
         let real = |path: &OsString| fs::canonicalize(path).ok();
-        let is_home = |path| self.file.is_some_and(|it| real(path).as_ref() == Some(&it.folder.path));
+        let is_home =
+            |path| self.file.is_some_and(|it| real(path).as_ref() == Some(&it.folder.path));
         let is_whole = match named {
             [] => !listed.is_empty(),
             [only] => is_home(only),
@@ -99,7 +105,9 @@ impl Planner<'_> {
             self.typed.insert("paths".into(), listed.to_vec());
             return Ok((Extent::Whole, Vec::new()));
         }
-        let is_wide = [self.typed.get("withRepository"), of_file("withRepository")].iter().any(|it| *it == ["true"]);
+        let is_wide = [self.typed.get("withRepository"), of_file("withRepository")]
+            .iter()
+            .any(|it| *it == ["true"]);
         if is_whole || !is_wide || named.is_empty() {
             return Ok((if is_whole { Extent::Whole } else { Extent::Named }, Vec::new()));
         } else if listed.is_empty() {
@@ -111,8 +119,11 @@ impl Planner<'_> {
         let folders = Vec::from_iter(listed.iter().filter_map(real));
         let is_listed = |path: &&OsString| {
             let file = Path::new(path);
-            let place = repository::folder_of(file).zip(file.file_name()).filter(|_| file.is_file());
-            place.is_none_or(|(folder, name)| folders.iter().any(|it| folder.join(name).starts_with(it)))
+            let place =
+                repository::folder_of(file).zip(file.file_name()).filter(|_| file.is_file());
+            place.is_none_or(|(folder, name)| {
+                folders.iter().any(|it| folder.join(name).starts_with(it))
+            })
         };
         let kept = Vec::from_iter(named.iter().filter(is_listed).cloned());
         let extent = if kept.is_empty() { Extent::Nothing } else { Extent::Staged };
@@ -120,7 +131,11 @@ impl Planner<'_> {
         Ok((extent, listed.iter().map(PathBuf::from).collect()))
     }
 
-    fn pass(&self, environment: Option<(&String, &Layer)>, share: Share) -> io::Result<(Check, Settings)> {
+    fn pass(
+        &self,
+        environment: Option<(&String, &Layer)>,
+        share: Share,
+    ) -> io::Result<(Check, Settings)> {
         let shared = self.file.map(|file| &file.shared);
         let layers = || shared.into_iter().chain(environment.map(|(_, layer)| layer));
         let stack = |lower: Arguments, upper: &Arguments| lower.under(upper, &self.command);
@@ -128,14 +143,17 @@ impl Planner<'_> {
         NEED_FILES.iter().filter(|_| self.is_piped()).for_each(|key| arguments.remove(key));
         let words = stack(arguments, &self.typed).words(&self.command);
         let origin = self.file.map(|file| match environment {
-            Some((name, _)) => format!("the environment {} of {}", quoted(name), file.path.display()),
+            Some((name, _)) => {
+                format!("the environment {} of {}", quoted(name), file.path.display())
+            }
             None => file.path.display().to_string(),
         });
         let matches = self.command.clone().try_get_matches_from(words);
-        let Flags { mut check, .. } = matches.and_then(|it| Flags::from_arg_matches(&it)).map_err(|error| {
-            let origin = origin.iter().map(|origin| format!(" (from the flags and {origin})"));
-            io::Error::other(complaint(&error) + &String::from_iter(origin))
-        })?;
+        let Flags { mut check, .. } =
+            matches.and_then(|it| Flags::from_arg_matches(&it)).map_err(|error| {
+                let origin = origin.iter().map(|origin| format!(" (from the flags and {origin})"));
+                io::Error::other(complaint(&error) + &String::from_iter(origin))
+            })?;
         check.input.share = share;
         check.triage.rules = layers().flat_map(|layer| layer.rules.iter().cloned()).collect();
         let server = layers().map(|layer| layer.server.clone()).reduce(overlaid);
@@ -147,9 +165,8 @@ impl Planner<'_> {
 /// As opposed to a terminal, or to none at all.
 fn has_piped_input() -> bool {
     #[cfg(unix)]
-    return fs::metadata("/dev/stdin").is_ok_and(|it| {
-        it.is_file() || std::os::unix::fs::FileTypeExt::is_fifo(&it.file_type())
-    });
+    return fs::metadata("/dev/stdin")
+        .is_ok_and(|it| it.is_file() || std::os::unix::fs::FileTypeExt::is_fifo(&it.file_type()));
     #[cfg(not(unix))]
     !io::IsTerminal::is_terminal(&io::stdin())
 }

@@ -22,7 +22,8 @@ fn closed(keys: Map<String, Value>, required: &[&str]) -> Value {
 
 fn of_flag(flag: &Arg) -> Value {
     let description = flag.get_help().unwrap().to_string();
-    let choices = Vec::from_iter(flag.get_possible_values().iter().map(|it| it.get_name().to_owned()));
+    let choices =
+        Vec::from_iter(flag.get_possible_values().iter().map(|it| it.get_name().to_owned()));
     let mut one = match &*key_of(flag) {
         "ignore" => json!({"anyOf": [{"type": "string"}, rule()]}),
         _ if is_switch(flag) => json!({"type": "boolean"}),
@@ -47,7 +48,8 @@ fn rule() -> Value {
         "Why, for whoever reads this file",
     ];
     let keys = rules::KEYS.iter().zip(descriptions);
-    let keys = keys.map(|(key, text)| (key.to_string(), one_or_many(&json!({"type": "string"}), text)));
+    let keys =
+        keys.map(|(key, text)| (key.to_string(), one_or_many(&json!({"type": "string"}), text)));
     closed(keys.collect(), &["code"])
 }
 
@@ -58,15 +60,20 @@ fn schema() -> Value {
     let link = |key| json!({"$ref": format!("settings.schema.json#/properties/{key}")});
     let mut keys: Map<_, _> = names.map(|key| (key.clone(), link(key))).collect();
     let text = json!({"type": "string"});
-    keys["kubernetesVersion"] = one_or_many(&text, "A release in quotes, a range such as 1.31..1.36, or a list");
+    keys["kubernetesVersion"] =
+        one_or_many(&text, "A release in quotes, a range such as 1.31..1.36, or a list");
     let command = command();
     let is_key = |flag: &&Arg| !matches!(role_of(&key_of(flag)), Role::Setting | Role::Refused(_));
     keys.extend(command.get_arguments().filter(is_key).map(|flag| (key_of(flag), of_flag(flag))));
-    keys["paths"] = one_or_many(&text, "The files and folders that a plain kubeverdict check reads");
-    keys["settings"]["description"] = "A settings file or a policy.yaml, under this file's own keys".into();
+    keys["paths"] =
+        one_or_many(&text, "The files and folders that a plain kubeverdict check reads");
+    keys["settings"]["description"] =
+        "A settings file or a policy.yaml, under this file's own keys".into();
 
-    let own = BTreeSet::from_iter(keys.keys().filter(|key| !FOR_THE_WHOLE_RUN.contains(&key.as_str())));
-    let own = own.into_iter().map(|key| (key.clone(), json!({"$ref": format!("#/properties/{key}")})));
+    let own =
+        BTreeSet::from_iter(keys.keys().filter(|key| !FOR_THE_WHOLE_RUN.contains(&key.as_str())));
+    let own =
+        own.into_iter().map(|key| (key.clone(), json!({"$ref": format!("#/properties/{key}")})));
     let mut own: Map<_, _> = own.collect();
     own["paths"] = one_or_many(&text, "Its files, written as in .gitignore");
     let environments = json!({

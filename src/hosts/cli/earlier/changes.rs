@@ -40,7 +40,8 @@ impl Changes {
         self.removed_objects.extend(other.removed_objects);
         self.replaced_names.extend(other.replaced_names);
         self.kept.extend(other.kept);
-        let news = Vec::from_iter(other.remarks.into_iter().filter(|it| !self.remarks.contains(it)));
+        let news =
+            Vec::from_iter(other.remarks.into_iter().filter(|it| !self.remarks.contains(it)));
         self.remarks.extend(news);
     }
 

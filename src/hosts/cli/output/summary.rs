@@ -50,7 +50,7 @@ pub(in crate::hosts::cli) struct Summary {
     pub complete: bool,
     approximate: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub changes: Option<Changes>,
+    changes: Option<Changes>,
     #[serde(skip)]
     unchecked_kinds: BTreeMap<String, usize>,
     /// How to have those checked.
@@ -99,6 +99,10 @@ impl Summary {
     pub fn judged_on(&mut self, releases: Vec<Release>) {
         self.releases.extend(releases);
         self.kubernetes_versions = self.releases.iter().map(ToString::to_string).collect();
+    }
+
+    pub fn add_changes(&mut self, changes: Option<Changes>) {
+        changes.into_iter().for_each(|it| self.changes.get_or_insert_default().add(it));
     }
 
     pub fn count(&mut self, verdict: &Verdict) {

@@ -133,7 +133,8 @@ impl Recorder {
     /// That an object is unchecked is no fault, unless it fails the run.
     pub fn take_from(&mut self, input: &Input, verdict: &mut Verdict) {
         for diagnostic in std::mem::take(&mut verdict.diagnostics) {
-            if diagnostic.severity == Severity::Unchecked && !diagnostic.finding.standing.is_denied {
+            if diagnostic.severity == Severity::Unchecked && !diagnostic.finding.standing.is_denied
+            {
                 verdict.diagnostics.push(diagnostic);
                 continue;
             }

@@ -16,8 +16,8 @@ use super::configuration::Extent;
 use super::input::Input;
 use super::output::{Denied, Summary};
 use crate::diagnostic::Severity;
-use crate::project::{Status, Verdict};
 use crate::project::ignoring::Codes;
+use crate::project::{Status, Verdict};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What counts")]

@@ -31,7 +31,9 @@ impl Rule {
         let parts = object.map(|it| [&it.kind, &it.namespace, &it.name]);
         let fits = |(index, globs): (usize, &Option<Vec<GlobMatcher>>)| {
             let part = parts.and_then(|parts| parts.get(index).copied());
-            globs.iter().all(|globs| part.is_some_and(|part| globs.iter().any(|it| it.is_match(part))))
+            globs
+                .iter()
+                .all(|globs| part.is_some_and(|part| globs.iter().any(|it| it.is_match(part))))
         };
         self.object.iter().enumerate().all(fits)
             && self.paths.iter().all(|paths| !input.is_stdin() && paths.matches(&input.path))
@@ -66,10 +68,13 @@ impl Rules {
         let object = verdict.identity.take();
         verdict.ignore(&mut |it| self.ignores(it.finding.code, input, object.as_ref()));
         verdict.identity = object;
-        let fails = Vec::from_iter(verdict.diagnostics.iter().map(|it| self.denied.fails(it, verdict)));
-        for (finding, fails) in verdict.diagnostics.iter_mut().map(|it| &mut it.finding).zip(fails) {
+        let fails =
+            Vec::from_iter(verdict.diagnostics.iter().map(|it| self.denied.fails(it, verdict)));
+        for (finding, fails) in verdict.diagnostics.iter_mut().map(|it| &mut it.finding).zip(fails)
+        {
             let names = Codes::covering(finding.code);
-            finding.standing.is_denied = fails || names.iter().any(|it| self.denied_codes.contains(it));
+            finding.standing.is_denied =
+                fails || names.iter().any(|it| self.denied_codes.contains(it));
         }
     }
 
@@ -77,7 +82,8 @@ impl Rules {
     fn ignores(&mut self, code: Code, input: &Input, object: Option<&Identity>) -> bool {
         let mut is_ignored = false;
         for codes in Codes::covering(code).into_iter().rev() {
-            is_ignored |= self.ignored.get(&codes).into_iter().flatten().any(|it| it.scope.is_empty());
+            is_ignored |=
+                self.ignored.get(&codes).into_iter().flatten().any(|it| it.scope.is_empty());
             is_ignored &= !self.denied_codes.contains(&codes);
         }
         let rules = Codes::covering(code).into_iter().filter_map(|codes| self.ignored.get(&codes));
