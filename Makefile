@@ -77,10 +77,11 @@ playground/node_modules: playground/package-lock.json
 	$(NPM) ci --no-audit --no-fund
 	@touch $@
 
-docs:
-	cargo build --locked
+# The schema of the project file is made from that of the settings.
+docs: native
 	conformance/kinds.py target/debug/kubeverdict > docs/kinds.md
-	REWRITE_DOCS=1 cargo test --locked is_current
+	REWRITE_DOCS=1 cargo test --locked --workspace --tests -- is_current --skip project_file
+	REWRITE_DOCS=1 cargo test --locked --workspace --lib project_file_is_current
 
 # Built one by one, the tools would each compile the shared crates again, with other features.
 test: RUNNER := target/debug/kubeverdict-runner

@@ -14,6 +14,7 @@ import limits
 import module
 import policy_server
 import rehearse
+import render
 import worst
 from apiserver import ApiServer, Etcd
 from measure import Row, size
@@ -38,6 +39,7 @@ def rows(cases: Path, scratch: Path) -> Iterator[Row]:
         yield from command_line.rows(cases, server, scratch)
         yield from catalog.rows(cases, server, scratch)
         yield from module.rows(policy, server)
+    yield from render.rows(command_line.BINARY, scratch)
     yield from policy_server.rows(scratch)
     yield first_load()
     yield from limits.rows(policy, scratch)

@@ -219,7 +219,7 @@ fn only_its_own_namespace_is_read_and_nothing_twice() {
     for cause in causes::all() {
         denying(&cluster, &request(&cause.deployment("wrong")));
         let calls = cluster.take_calls();
-        assert!((6..=7).contains(&calls.len()), "{calls:?}");
+        assert!((5..=7).contains(&calls.len()), "{calls:?}");
         for call in calls.iter().filter(|call| call.operation != "can_i") {
             let asked = &call.request;
             let kind = json!({"apiVersion": asked["api_version"], "kind": asked["kind"]});

@@ -51,7 +51,9 @@ fn title(namespace: &Value, name: &Value) -> String {
 fn a_workload_gets_advice_exactly_when_it_lacks_pods() {
     let cases = cases();
     let advice = advice(&[("new.yaml", &stream(cases.iter().flat_map(manifests)))], "--complete");
-    let advised = advice.into_iter().filter(|(_, code)| code != STALLS).map(|(name, _)| name);
+    // Several cases bring the same PriorityClass.
+    let is_about_pods = |code: &str| ![STALLS, "collision/same-object"].contains(&code);
+    let advised = advice.into_iter().filter(|(_, code)| is_about_pods(code)).map(|(name, _)| name);
     let advised: BTreeSet<_> = advised.collect();
     let short = cases
         .iter()

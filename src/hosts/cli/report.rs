@@ -41,6 +41,7 @@ impl Report {
         self.start()?;
         self.printer.enter(settings);
         self.summary.files += files;
+        self.summary.way_out = super::schemas::hint(settings);
         self.releases = Summary::releases_of(settings);
         Ok(self.triage.enter(&check.triage, check.output.denied))
     }

@@ -31,7 +31,9 @@ pub(super) fn network_policy(asker: &mut Asker) {
     let spec = At::<NetworkPolicy>::of(asker.object).spec();
     let selector = Selector::of(spec.pod_selector(), "the policy will apply to nothing", false);
     let ports = spec.ingress().iter().flat_map(|rule| rule.ports());
-    let ports = &mut ports.map(|it| (it.port(), it.protocol().get()));
+    // The rules need no default here, so only the stored form has it.
+    let ports =
+        &mut ports.map(|it| (it.port(), it.protocol().if_set().map_or("TCP", |it| it.get())));
     named_ports(asker, &selector, ports, "this lets nothing in");
 }
 

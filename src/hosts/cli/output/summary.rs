@@ -55,7 +55,7 @@ pub(in crate::hosts::cli) struct Summary {
     unchecked_kinds: BTreeMap<String, usize>,
     /// How to have those checked.
     #[serde(skip)]
-    way_out: String,
+    pub way_out: String,
     /// Further notes, from other parts of the run.
     #[serde(skip)]
     pub remarks: Vec<String>,
