@@ -48,6 +48,25 @@ fn a_closed_object_has_unknown_fields_as_on_a_server() {
 }
 
 #[test]
+fn a_section_that_the_schema_has_never_heard_of_is_unchecked() {
+    let fields = json!({"heat": {"type": "integer"}, "door": closed(json!({"latch": sized()}))});
+    let schema = schema(closed(fields)).to_string();
+    for section in ["{a: 1}", "{}", "[{a: 1}]"] {
+        let newer = kiln(&format!("spec: {{heat: 1, chimney: {section}}}"));
+        check(&schema, &newer, "").says(0, "spec.chimney: was left unchecked");
+        check(&schema, &newer, "--deny-unchecked").says(1, "0 refused, 1 unchecked");
+        check(&schema, &newer.replace("heat: 1", "heat: a"), "").says(1, "spec.heat");
+    }
+    for slip in
+        ["spec: {dor: {}}", "spec: {latch: {}}", "spec: {chimney: 1}", "spec: {chimney: [a]}"]
+    {
+        check(&schema, &kiln(slip), "").says(1, "unknown field");
+    }
+    let folder = project(&[(FILE, &schema), ("a.yaml", &kiln("spec: {chimney: {}}"))]);
+    run(&folder, "kubeconform -strict -schema-location s a.yaml").says(1, "unknown field");
+}
+
+#[test]
 fn an_object_that_keeps_unknown_fields_stays_open_though_it_was_closed() {
     let open = with(sized(), "x-kubernetes-preserve-unknown-fields", json!(true));
     judges(open, &["{a: {b: [{c: 1}]}}"], &[("{size: a}", "whole number")]);

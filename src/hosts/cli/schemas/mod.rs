@@ -75,7 +75,7 @@ impl SchemaFlags {
             locations: locations.map_err(std::io::Error::other)?,
             editions: releases.flat_map(both).collect(),
             network,
-            other_fields: OtherFields::Unknown,
+            other_fields: OtherFields::MayBeNewer,
             // The advice that no cluster serves such a file says more than its schema would.
             is_wanted: Box::new(|api_version, _| !is_for_a_program(group_of(api_version))),
         };

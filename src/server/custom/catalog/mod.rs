@@ -1,5 +1,6 @@
 //! Custom kinds that are known only by a JSON schema from a catalog.
 
+mod newer;
 mod restore;
 mod stages;
 
@@ -8,6 +9,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
+use newer::Names;
 
 use super::Definition;
 use crate::cel::schema::Schema;
@@ -54,6 +56,8 @@ impl std::fmt::Display for Address {
 pub(crate) enum OtherFields {
     /// As on a server, where the field validation decides.
     Unknown,
+    /// The same, but a whole section that the schema has never heard of is unchecked.
+    MayBeNewer,
     /// As in kubeconform, where it does not.
     Forbidden,
 }
@@ -75,6 +79,8 @@ struct Entry {
     /// The schema's file, for findings.
     source: String,
     gaps: Gaps,
+    /// Only under [`OtherFields::MayBeNewer`].
+    names: Option<Names>,
 }
 
 /// What a schema asks for, and we do not check.
@@ -128,9 +134,11 @@ impl Catalog {
         let targets = restore::Targets::new(&**self.files, file);
         let gaps = restore::restore(root, &targets, self.other_fields)?;
         let schema = says_something.then(|| Schema::read(root, false));
+        let may_be_newer = self.other_fields == OtherFields::MayBeNewer;
+        let names = schema.as_ref().filter(|_| may_be_newer).map(Names::of);
         let version = api_version.strip_prefix(group_of(api_version)).unwrap_or_default();
         let definition = Definition::of_schema(version.trim_start_matches('/'), schema);
-        Ok(Entry { definition, source: file.address.to_string(), gaps })
+        Ok(Entry { definition, source: file.address.to_string(), gaps, names })
     }
 }
 

@@ -3,6 +3,7 @@
 use super::super::resource::Custom;
 use super::super::resource::openapi;
 use super::super::resource::site::Site;
+use super::newer::Names;
 use super::{Catalog, Entry};
 use crate::cel::schema::text_of;
 use crate::diagnostic::{Check, Code, Finding};
@@ -45,7 +46,8 @@ impl Entry {
             leave_unchecked(object, why, check);
         } else if let Some(custom) = self.definition.serving(write, check) {
             let is_for_a_program = unknown_kind::is_for_a_program(group);
-            stages::run(server, &BySchema { custom, is_for_a_program }, write, check);
+            let names = self.names.as_ref();
+            stages::run(server, &BySchema { custom, names, is_for_a_program }, write, check);
             self.tell_of_gaps(object, check);
             tell_of_policies(server, object, group, check);
         }
@@ -108,6 +110,7 @@ fn tell_of_policies(server: Server, object: Cursor, group: &str, check: &mut Che
 
 struct BySchema<'a> {
     custom: Custom<'a>,
+    names: Option<&'a Names>,
     /// Such as a kustomization, which needs no name.
     is_for_a_program: bool,
 }
@@ -119,6 +122,7 @@ impl Strategy for BySchema<'_> {
     }
 
     fn decode(&self, object: Cursor, check: &mut Check) {
+        self.names.inspect(|names| names.set_aside(object, self.custom.schema, check));
         self.custom.decode(object, check);
     }
 

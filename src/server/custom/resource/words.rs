@@ -29,7 +29,10 @@ pub(super) fn wants_hints(check: &Check) -> bool {
     check.errors.len() + check.dropped.len() < 100
 }
 
-pub(super) fn spelling_hint(given: &str, names: &mut dyn Iterator<Item = &str>) -> String {
+pub(in crate::server::custom) fn spelling_hint(
+    given: &str,
+    names: &mut dyn Iterator<Item = &str>,
+) -> String {
     let mut room = MOST_HINTED_LETTER_PAIRS;
     let similar = names.take(MOST_HINTED_NAMES).filter(|it| it.len().abs_diff(given.len()) <= 6);
     let affordable = similar.take_while(|name| {
