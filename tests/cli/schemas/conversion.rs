@@ -50,7 +50,10 @@ fn a_closed_object_has_unknown_fields_as_on_a_server() {
 #[test]
 fn a_section_that_the_schema_has_never_heard_of_is_unchecked() {
     let fields = json!({"heat": {"type": "integer"}, "door": closed(json!({"latch": sized()}))});
-    let schema = schema(closed(fields)).to_string();
+    let rule = json!([{"rule": "has(self.heat)"}]);
+    let schema = schema(with(closed(fields), "x-kubernetes-validations", rule)).to_string();
+    check(&schema, &kiln("spec: {chimney: {}}"), "").says(0, "1 unchecked");
+    check(&schema, &kiln("spec: {}"), "").says(1, "cel/rule-failed");
     for section in ["{a: 1}", "{}", "[{a: 1}]"] {
         let newer = kiln(&format!("spec: {{heat: 1, chimney: {section}}}"));
         check(&schema, &newer, "").says(0, "spec.chimney: was left unchecked");

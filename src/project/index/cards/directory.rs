@@ -72,6 +72,12 @@ impl Directory {
         let digest = |namespace: &str, name: &str, value: &str| {
             register.hasher.hash_one((if sort == Sort::Pods { namespace } else { "" }, name, value))
         };
+        let wanted = digest(namespace, name, value);
+        if register.places.get().is_none() {
+            // Each thread starts elsewhere, so that they share the parsing and none only waits.
+            let (front, back) = self.cards.split_at(wanted as usize % (self.cards.len() + 1));
+            back.iter().chain(front).filter(|it| it.sort == sort).for_each(|it| _ = it.facts());
+        }
         let places = register.places.get_or_init(|| {
             let mut places: HashMap<u64, Vec<u32>> = HashMap::new();
             for (place, card) in (0..).zip(&self.cards).filter(|(_, card)| card.sort == sort) {
@@ -81,7 +87,7 @@ impl Directory {
             }
             places
         });
-        places.get(&digest(namespace, name, value)).map_or(&[], Vec::as_slice)
+        places.get(&wanted).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn at(&self, place: u32) -> Option<&Card> {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::super::resource::decode::is_identity;
 use super::super::resource::words::spelling_hint;
 use crate::cel::schema::{Others, Schema};
-use crate::diagnostic::Check;
+use crate::diagnostic::{Check, Code};
 use crate::model::document::{Cursor, Raw};
 
 /// Of one object, since each is held against the names beside it. Further ones are refused.
@@ -63,4 +63,14 @@ impl Names {
             && entry.list_index().is_none()
             && !self.0.contains(entry.entry_key())
     }
+}
+
+/// A rule of the maps around a section that was set aside may be about that section.
+pub(super) fn forget_what_rests_on_them(check: &mut Check) {
+    let gaps = check.advice.iter().filter(|it| it.code == Code::UNCHECKED_RULE);
+    let gaps = Vec::from_iter(gaps.map(|it| it.field.as_str()).take(MOST_SECTIONS));
+    let is_around = |holder: &str| {
+        gaps.iter().any(|it| it.strip_prefix(holder).is_some_and(|rest| rest.starts_with('.')))
+    };
+    check.errors.retain(|error| !is_around(&error.field));
 }

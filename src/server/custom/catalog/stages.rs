@@ -3,7 +3,7 @@
 use super::super::resource::Custom;
 use super::super::resource::openapi;
 use super::super::resource::site::Site;
-use super::newer::Names;
+use super::newer::{self, Names};
 use super::{Catalog, Entry};
 use crate::cel::schema::text_of;
 use crate::diagnostic::{Check, Code, Finding};
@@ -48,6 +48,7 @@ impl Entry {
             let is_for_a_program = unknown_kind::is_for_a_program(group);
             let names = self.names.as_ref();
             stages::run(server, &BySchema { custom, names, is_for_a_program }, write, check);
+            names.inspect(|_| newer::forget_what_rests_on_them(check));
             self.tell_of_gaps(object, check);
             tell_of_policies(server, object, group, check);
         }
