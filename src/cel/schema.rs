@@ -54,6 +54,12 @@ pub(crate) struct Schema {
     pub rules: Vec<Rule>,
     /// Whether there is a rule here or below.
     pub has_rules: bool,
+    /// The same, of a list that is not atomic.
+    pub has_unique_lists: bool,
+    /// Of an embedded resource.
+    pub has_resources: bool,
+    /// Of a field `containers`.
+    pub has_containers: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,7 +108,7 @@ impl Schema {
     /// Reads an `openAPIV3Schema`, decoded or not. What is malformed is left out.
     pub fn read(source: Cursor, keeps_all_unknown: bool) -> Self {
         let mut reader = Reader { patterns: BTreeMap::new(), keeps_all_unknown };
-        Self { is_resource: true, ..reader.schema(source) }
+        Self { is_resource: true, has_resources: true, ..reader.schema(source) }
     }
 
     /// The schema that says nothing.
@@ -112,7 +118,11 @@ impl Schema {
     }
 
     pub fn property(&self, name: &str) -> Option<&Self> {
-        let index = self.properties.binary_search_by(|(known, _)| known.as_str().cmp(name)).ok()?;
+        // The first byte mostly decides, and spares a call.
+        let order = |known: &str| {
+            known.bytes().next().cmp(&name.bytes().next()).then_with(|| known.cmp(name))
+        };
+        let index = self.properties.binary_search_by(|(known, _)| order(known)).ok()?;
         self.properties.get(index).map(|(_, schema)| schema)
     }
 
@@ -170,8 +180,14 @@ impl<'a> Reader<'a> {
         let below = schema.properties.iter().map(|(_, property)| property);
         let has_default = |(index, own): (usize, &Schema)| own.default.as_ref().map(|_| index);
         schema.defaulted = below.clone().enumerate().filter_map(has_default).collect();
-        schema.has_rules = !schema.rules.is_empty()
-            || below.chain(schema.values()).chain(schema.items.as_deref()).any(|s| s.has_rules);
+        let below = below.chain(schema.values()).chain(schema.items.as_deref());
+        let has = |test: fn(&Schema) -> bool| below.clone().any(test);
+        (schema.has_rules, schema.has_unique_lists, schema.has_resources, schema.has_containers) = (
+            !schema.rules.is_empty() || has(|it| it.has_rules),
+            schema.list_type != ListType::Atomic || has(|it| it.has_unique_lists),
+            schema.is_resource || has(|it| it.has_resources),
+            schema.property("containers").is_some() || has(|it| it.has_containers),
+        );
         schema
     }
 

@@ -9,6 +9,7 @@ use kubewarden_policy_sdk::{accept_request, protocol_version_guest};
 #[unsafe(no_mangle)]
 extern "C" fn wapc_init() {
     register_function("validate", validate);
+    register_function("validate_settings", |_| Ok(br#"{"valid":true}"#.into()));
     register_function("protocol_version", protocol_version_guest);
 }
 

@@ -73,7 +73,8 @@ pub(crate) fn dns_subdomain(text: &str) -> Result<(), String> {
         "lowercase letters, digits, '-' and '.'",
     )?;
     alphanumeric_ends(text)?;
-    if let Some(pair) = ["..", ".-", "-."].into_iter().find(|pair| text.contains(pair)) {
+    let pairs = if text.contains('.') { &["..", ".-", "-."][..] } else { &[] };
+    if let Some(pair) = pairs.iter().find(|pair| text.contains(*pair)) {
         return Err(format!("has {pair:?}; a dot needs a letter or digit on each side"));
     }
     max_length(text, 253)

@@ -134,8 +134,7 @@ impl Catalog {
         let targets = restore::Targets::new(&**self.files, file);
         let gaps = restore::restore(root, &targets, self.other_fields)?;
         let schema = says_something.then(|| Schema::read(root, false));
-        let may_be_newer = self.other_fields == OtherFields::MayBeNewer;
-        let names = schema.as_ref().filter(|_| may_be_newer).map(Names::of);
+        let names = (self.other_fields == OtherFields::MayBeNewer).then(Names::default);
         let version = api_version.strip_prefix(group_of(api_version)).unwrap_or_default();
         let definition = Definition::of_schema(version.trim_start_matches('/'), schema);
         Ok(Entry { definition, source: file.address.to_string(), gaps, names })

@@ -73,7 +73,7 @@ fn unknown_fields(default: Cursor, schema: &Schema, check: &mut Check) {
 
 fn embedded_resources(default: &Site, check: &mut Check) {
     let start = check.errors.len();
-    default.walk(&mut |site, schema| {
+    default.walk(|_| true, &mut |site, schema| {
         if schema.is_resource && check.errors.len() == start {
             check.group(|check| decode_identity(site.value, check)).moved(site.value, site.path());
         }

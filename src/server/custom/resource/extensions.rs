@@ -10,7 +10,7 @@ use crate::model::document::Raw;
 use crate::server::rules::prelude::*;
 
 pub(super) fn lists(root: &Site, check: &mut Check) {
-    root.walk(&mut |site, schema| match &schema.list_type {
+    root.walk(|it| it.has_unique_lists, &mut |site, schema| match &schema.list_type {
         _ if site.value.raw() != Raw::List => {}
         ListType::Atomic => {}
         ListType::Set => unique_items(site, &set_identity, "value", check),
@@ -58,7 +58,7 @@ fn unique_items(list: &Site, identity: &dyn Fn(Cursor) -> String, what: &str, ch
 }
 
 pub(crate) fn embedded_resources(root: &Site, check: &mut Check) {
-    root.walk(&mut |site, schema| {
+    root.walk(|it| it.has_resources, &mut |site, schema| {
         if schema.is_resource && site.value.parent().is_some() && site.value.raw() == Raw::Map {
             let found = check.group(|check| embedded_resource(site.value, check));
             if found.failed() {

@@ -160,9 +160,11 @@ impl<'v, 'c> Validator<'v, 'c> {
 
     fn children(&mut self, site: &Site, schema: &Schema, allowed: Count, noun: &str) -> Score {
         let (mut score, mut count) = (0, 0);
+        let is_own = site.schema.is_some_and(|own| std::ptr::eq(own, schema));
         site.for_each_child(&mut |child| {
             count += 1;
-            score += schema.of_child(child.value).map_or(0, |own| self.visit(child, own));
+            let own = if is_own { child.schema } else { schema.of_child(child.value) };
+            score += own.map_or(0, |own| self.visit(child, own));
         });
         self.work += count as usize * 2;
         if count < allowed.least {

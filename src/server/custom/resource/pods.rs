@@ -12,7 +12,7 @@ use crate::server::rules::prelude::*;
 use crate::server::stages::{self, Write};
 
 pub(super) fn advise(server: Server, root: &Site, check: &mut Check) {
-    root.walk(&mut |site, schema| {
+    root.walk(|it| it.has_containers, &mut |site, schema| {
         let containers = || site.value.child("spec")?.child("containers")?.children().next();
         if is_pod_template(schema) && containers().is_some() {
             advise_of_template(server, site.value.detached_copy(), check);

@@ -31,30 +31,29 @@ impl<'a> Site<'a> {
     }
 
     pub fn for_each_child(&self, visit: &mut dyn FnMut(&Site)) {
-        let old_children = self.old.into_iter().flat_map(Cursor::children);
-        let mut counterparts = BTreeMap::new();
-        for old in old_children {
-            if let Some(identity) = self.identity(old) {
-                counterparts.entry(identity).or_insert(old);
+        let counterparts = self.old.map(|old| {
+            let mut all = BTreeMap::new();
+            for old in old.children() {
+                if let Some(identity) = self.identity(old) {
+                    all.entry(identity).or_insert(old);
+                }
             }
-        }
+            all
+        });
         for value in self.value.children() {
             let schema = self.schema.and_then(|schema| schema.of_child(value));
-            let old = match schema.is_some() && !counterparts.is_empty() {
-                true => {
-                    self.identity(value).and_then(|identity| counterparts.get(&identity).copied())
-                }
-                false => None,
-            };
+            let counterparts =
+                counterparts.as_ref().filter(|all| schema.is_some() && !all.is_empty());
+            let old = counterparts.and_then(|all| all.get(&self.identity(value)?).copied());
             visit(&Site { value, schema, old, parent: Some(self), unchanged: OnceCell::new() });
         }
     }
 
-    /// Visits this site and all below it that have a schema.
-    pub fn walk(&self, visit: &mut dyn FnMut(&Site, &Schema)) {
-        if let Some(schema) = self.schema {
+    /// Visits this site and those below it, as far as their schemas are `worth` it.
+    pub fn walk(&self, worth: fn(&Schema) -> bool, visit: &mut dyn FnMut(&Site, &Schema)) {
+        if let Some(schema) = self.schema.filter(|schema| worth(schema)) {
             visit(self, schema);
-            self.for_each_child(&mut |child| child.walk(visit));
+            self.for_each_child(&mut |child| child.walk(worth, visit));
         }
     }
 
