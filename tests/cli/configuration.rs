@@ -4,24 +4,11 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::{BAD, GOOD, Run, WIDGET, deployment, object, project, run, run_program, write};
+use crate::{
+    BAD, GOOD, Run, WIDGET, WIDGET_DEFINITION, deployment, object, project, run, run_program, write,
+};
 
 const FILE: &str = ".kubeverdict.yaml";
-
-const DEFINITION: &str = "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: widgets.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer, maximum: 10}}}}
-";
 
 fn repository(settings: &str, files: &[(&str, &str)]) -> TempDir {
     project(&[&[(".git/HEAD", ""), (FILE, settings)], files].concat())
@@ -48,7 +35,7 @@ fn a_plain_check_takes_paths_and_flags_from_the_file_in_any_folder() {
         ("deploy/a.yaml", &*warned()),
         ("deploy/old/b.yaml", BAD),
         ("deploy/w.yaml", WIDGET),
-        ("crds/w.yaml", DEFINITION),
+        ("crds/w.yaml", WIDGET_DEFINITION),
         ("other/c.yaml", BAD),
     ];
     let folder = repository(settings, &files);
@@ -108,7 +95,7 @@ environments:
 ";
     let budget = budget();
     let files = [
-        ("crds/w.yaml", DEFINITION),
+        ("crds/w.yaml", WIDGET_DEFINITION),
         ("apps/dev/a.yaml", &budget),
         ("apps/dev/b.yaml", BAD),
         ("apps/edge/a.yaml", &budget),
@@ -246,7 +233,7 @@ fn the_hook_reads_the_repository_and_reports_on_what_is_staged() {
     let pod = "spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 2}}}]}";
     let pod = object("v1", "Pod", pod);
     let files = [
-        ("crds/w.yaml", DEFINITION),
+        ("crds/w.yaml", WIDGET_DEFINITION),
         ("app/limits.yaml", &range),
         ("app/pod.yaml", &pod),
         ("app/w.yaml", WIDGET),

@@ -122,20 +122,7 @@ fn a_finding_in_a_list_or_in_json_points_at_its_own_value() {
 
 #[test]
 fn a_custom_resource_needs_its_definition() {
-    let definition = "apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: widgets.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema: {type: object, properties: {size: {type: integer, maximum: 10}}}
-";
+    let definition = crate::WIDGET_DEFINITION;
     let folder = project(&[("a.yaml", WIDGET), ("z.yaml", definition)]);
     run(&folder, "check a.yaml").says(0, "not checked: 1 example.com/v1 Widget");
     run(&folder, "check --deny-unchecked a.yaml").says(1, "a.yaml:1:1");
