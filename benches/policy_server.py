@@ -30,7 +30,7 @@ SCRIPT = """
 wrk.method, wrk.body = "POST", io.open("request.json"):read("*a")
 wrk.headers["Content-Type"] = "application/json"
 function response(status, _, body)
-  if status ~= 200 or not body:find('"allowed":true') or body:find("warnings") then
+  if status ~= 200 or not body:find('"allowed":true') or body:find('"warnings":%[') then
     print(body) os.exit(1)
   end
 end

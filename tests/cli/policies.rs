@@ -213,6 +213,25 @@ fn a_workloads_pods_meet_the_policies_as_its_controller_sends_them() {
 }
 
 #[test]
+fn a_pod_that_passes_excuses_no_other() {
+    let other = |old, new| DEPLOYMENT.replace("name: web", "name: cart").replace(old, new);
+    for (rule, other) in [
+        (
+            "!has(object.spec.hostPID)",
+            other("      containers:", "      hostPID: true\n      containers:"),
+        ),
+        ("object.metadata.namespace == 'shop'", other("namespace: shop", "namespace: bank")),
+        ("object.metadata.name.startsWith('web')", other("", "")),
+        ("object.spec.containers[1].image == 'proxy:1'", other("proxy:1", "proxy:2")),
+    ] {
+        let both = format!("{DEPLOYMENT}---\n{other}");
+        let checked = check(&both, &requiring("pods", rule), "--deny-warnings");
+        checked.says(1, "/cart");
+        assert!(!checked.out.contains("/web"), "{}", checked.out);
+    }
+}
+
+#[test]
 fn a_mutation_counts_for_later_policies_and_keeps_the_lines() {
     let adding = |name: &str| {
         let step = format!(

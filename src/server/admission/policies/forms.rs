@@ -42,8 +42,8 @@ impl Form {
             true => stored::as_decoded(object, cluster),
             false => stored::as_validated(Write { object, ..write }, cluster),
         };
-        let is_new_pod = !subject.is_mutable && write.old.is_none() && subject.is("", "Pod");
-        let narrowed = is_new_pod.then(|| Reads::narrowed(reads, At::of(write.object))).flatten();
+        let narrowed =
+            subject.is_new_pod().then(|| Reads::narrowed(reads, At::of(write.object))).flatten();
         let object = narrowed.as_ref().map_or(write.object, Document::root);
         let mut form = Self::of(object, &subject.served, api_version, cluster, &encode);
         form.settle_in(subject);

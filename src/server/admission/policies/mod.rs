@@ -15,6 +15,8 @@ mod mutating;
 #[cfg(feature = "crds")]
 mod params;
 #[cfg(feature = "crds")]
+mod passes;
+#[cfg(feature = "crds")]
 mod programs;
 #[cfg(feature = "crds")]
 mod reads;

@@ -6,6 +6,7 @@ use api::admissionregistration_v1::{MutatingAdmissionPolicy, ValidatingAdmission
 
 use super::bindings::Bound;
 use super::findings::about;
+use super::passes::Passes;
 use super::reads::Reads;
 use crate::cel::language::policy::{
     Compiler, Evaluator, Expression, Failure, Gives, Input, Inputs, Variables, Work,
@@ -26,6 +27,7 @@ pub(super) struct Programs {
     pub mutations: Vec<(Gives, Expression)>,
     pub is_reinvoked: bool,
     pub reads: Reads,
+    pub passes: Passes,
 }
 
 pub(super) struct Validation {
@@ -94,6 +96,7 @@ impl Programs {
             is_reinvoked: mutating.reinvocation_policy() == "IfNeeded",
             variables: compiler.finish(),
             reads: Reads::of(*spec),
+            passes: Passes::default(),
         }
     }
 

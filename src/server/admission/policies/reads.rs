@@ -29,6 +29,18 @@ const ALWAYS_SHOWN: [&str; 7] = [
     "serviceAccountName",
 ];
 
+/// These depend on other objects, or on the server's settings.
+const FILLED_IN: [&str; 7] = [
+    "creationTimestamp",
+    "generation",
+    "imagePullSecrets",
+    "overhead",
+    "preemptionPolicy",
+    "priority",
+    "uid",
+];
+const LONGEST_TEXT: usize = 2000;
+
 fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
@@ -62,6 +74,21 @@ impl Reads {
                 || after.trim_start().starts_with(['(', '/']);
             self.fields.insert(field.into());
         }
+    }
+
+    /// The same for Pods that these expressions cannot tell apart. None if it is long or would not tell.
+    pub fn text_of(&self, pod: At<Pod>) -> Option<String> {
+        let rests_on_more = FILLED_IN.iter().any(|it| self.fields.contains(*it));
+        if self.whole || self.request || self.namespace || rests_on_more {
+            return None;
+        }
+        let is_read = |(key, _): &(&str, Cursor)| {
+            self.fields.contains(*key) || *key != "name" && ALWAYS_SHOWN.contains(key)
+        };
+        let parts = [*pod.metadata(), *pod.spec()].map(|part| {
+            Vec::from_iter(part.children().map(|it| (it.entry_key(), it)).filter(is_read))
+        });
+        serde_json::to_string(&parts).ok().filter(|text| text.len() <= LONGEST_TEXT)
     }
 
     /// A copy of a Pod without what none of `all` reads. None if they may read anything.

@@ -80,6 +80,11 @@ impl<'a> Subject<'a> {
         if self.write.old.is_some() { "UPDATE" } else { "CREATE" }
     }
 
+    /// As the validating policies see it.
+    pub fn is_new_pod(&self) -> bool {
+        !self.is_mutable && self.write.old.is_none() && self.is("", "Pod")
+    }
+
     pub fn is(&self, group: &str, kind: &str) -> bool {
         self.served.kind == kind && group_of(self.served.api_version) == group
     }

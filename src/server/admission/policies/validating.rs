@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::bindings::Bound;
 use super::findings::{Speaker, about, on_one_line, shown};
 use super::invocations::{self, Invocation};
+use super::passes::Likeness;
 use super::programs::{COST_OF_A_POLICY, Programs, Validation};
 use super::scene::Scene;
 use super::subject::Subject;
@@ -49,14 +50,23 @@ pub(super) fn run(subject: &Subject, bound: &[Bound], check: &mut Check) {
         for invocation in invocations::of(own, subject, &work, check) {
             let (programs, api_version) =
                 (Programs::of(own, check.cluster), own.matched.api_version);
+            let likeness = Likeness::of(&invocation, &programs.reads);
+            if likeness.as_ref().is_some_and(|it| programs.passes.has(it)) {
+                continue;
+            }
             let scene = scenes.entry(api_version).or_insert_with(|| {
                 let in_use = bound.iter().filter(|it| !it.bindings.is_empty());
                 let all = Vec::from_iter(in_use.map(|it| Programs::of(it, check.cluster)));
                 Scene::new(subject, api_version, &Vec::from_iter(all.iter().map(|it| &it.reads)))
             });
             let fails = !own.policy.ignores_failures;
-            Run { invocation, programs: &programs, scene, work: &work, fails }
-                .report(&mut said, check);
+            let run = Run { invocation, programs: &programs, scene, work: &work, fails };
+            let decision = run.decide(scene.inputs(&run.invocation.param.input));
+            if decision.met_placeholder || !decision.objections.is_empty() {
+                run.report(&decision, &mut said, check);
+            } else if let Some(likeness) = likeness {
+                programs.passes.add(likeness, &run.invocation.param);
+            }
         }
     }
 }
@@ -72,9 +82,13 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// The server gives each warning once, so `said` has the binding and text of those so far.
-    fn report(&self, said: &mut BTreeSet<(String, String)>, check: &mut Check) {
+    fn report(
+        &self,
+        decision: &Decision,
+        said: &mut BTreeSet<(String, String)>,
+        check: &mut Check,
+    ) {
         let Invocation { speaker, binding, param } = &self.invocation;
-        let decision = self.decide(self.scene.inputs(&param.input));
         let renamed =
             decision.met_placeholder.then(|| self.scene.renamed(speaker.subject, &param.input));
         let other = renamed.flatten().map(|inputs| self.decide(inputs));
