@@ -188,6 +188,8 @@ fn a_file_cannot_reach_the_network_or_leave_the_repository() {
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(&outside, folder.join("link")).unwrap();
+        std::process::Command::new("mkfifo").arg(folder.join("pipe")).status().unwrap();
+        cases.push(("baseline: pipe".into(), "is a pipe or a device"));
         ways.extend(["link", "link/a.yaml", "link/none"]);
     }
     for key in ["paths", "crds", "state", "old", "values", "baseline", "settings", "schemaLocation"]

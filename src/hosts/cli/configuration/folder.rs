@@ -45,6 +45,9 @@ impl Folder {
         match real.filter(is_inside).map(|real| repository::relative(&real, &self.here)) {
             _ if written.is_empty() || written == "-" => Err("must name a file or a folder".into()),
             None => Err(format!("{} leads out of the repository", quoted(written))),
+            Some(path) if path.exists() && !path.is_file() && !path.is_dir() => {
+                Err(format!("{} is a pipe or a device", quoted(written)))
+            }
             Some(path) if path == Path::new("") => Ok(".".into()),
             Some(path) if path == Path::new("-") => Ok("./-".into()),
             Some(path) => Ok(path),
