@@ -104,7 +104,7 @@ fn compare(line: &str, small: &Policy, full: &Policy) {
     let report = admit(&settings, Request::from_json(&case["request"].to_string()).unwrap());
     // Only the rules that compare every two of hundreds of items pass the policy's limit.
     let ran_out = native.warnings.iter().flatten().any(|it| it.contains("needs more work"));
-    assert!(!ran_out || id.as_str().unwrap().starts_with("edges/resource/sq-"), "{id}");
+    assert!(!ran_out || line.contains("self.all(a, self."), "{id}");
     assert_eq!(native.accepted, report.allowed || ran_out, "{id}");
 
     if parts["settings"]["customResourceDefinitions"].is_null() {
