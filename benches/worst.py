@@ -62,7 +62,7 @@ def built_in() -> Requests:
     yield "an update of them", payload(labelled(env), 20, env)
     yield "an update with 3,000 old faults", payload(labelled(bad_env), 20, bad_env)
     yield "5,000 ports, on 20 targets", payload(make("Service", spec={"ports": ports}), 20)
-    for count in (5000, 30_000, 190_000):
+    for count in (5000, 12_000, 30_000, 190_000):
         yield f"{count:,} empty containers", payload(make("Pod", spec={"containers": [{}] * count}))
     yield "30,000 empty volumes", payload(make("Pod", spec={"volumes": [{}] * 30_000}))
     yield "300,000 bad finalizers", payload(make("Namespace", spec={"finalizers": ["-"] * 300_000}))

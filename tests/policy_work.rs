@@ -54,6 +54,17 @@ fn too_much_work_is_admitted_with_a_warning_and_only_by_the_policy() {
 }
 
 #[test]
+fn what_is_too_long_to_read_or_too_full_of_faults_is_admitted_with_that_warning() {
+    for (field, items) in [("args", vec![json!(0); 200_000]), ("ports", vec![json!({}); 30_000])] {
+        let mut object = pod("app", 0);
+        object["spec"]["containers"][0][field] = items.into();
+        let reply = create(&json!({"enforcement": "deny"}), &object);
+        let [warning] = &reply.warnings.as_deref().unwrap() else { panic!("{reply:?}") };
+        assert!(reply.accepted && warning.contains(RAN_OUT), "{reply:?}");
+    }
+}
+
+#[test]
 fn a_refusal_stands_though_later_targets_go_unchecked() {
     let reply = create(&json!({"targets": targets(20)}), &pod("-", 3000));
     assert!(!reply.accepted && reply.warnings.unwrap()[0].contains(RAN_OUT));

@@ -13,7 +13,7 @@ use crate::model::document::{Cursor, Raw};
 use crate::model::work;
 
 /// The `work` of reading one schema, without those below it.
-const READING: usize = 4000;
+const READING: usize = 7000;
 
 #[derive(Default)]
 pub(crate) struct Schema {
@@ -168,7 +168,9 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn schema(&mut self, source: Cursor<'a>) -> Schema {
-        work::afford(1, READING);
+        if !work::afford(1, READING) {
+            return Schema::default();
+        }
         let mut schema = Schema { keeps_unknown: self.keeps_all_unknown, ..Schema::default() };
         for value in source.children().filter(|value| value.is_present()) {
             self.structure(value, &mut schema);

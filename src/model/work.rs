@@ -5,6 +5,9 @@
 
 use std::cell::Cell;
 
+/// What it costs at least to judge one value of an object.
+pub(crate) const VALUE: usize = 1200;
+
 #[derive(Clone, Copy)]
 enum Allowance {
     Unlimited,

@@ -1,13 +1,13 @@
 //! What judging costs of a request's `work`, and the answer once that has run out.
 
 use crate::diagnostic::{Code, Finding, Report};
-use crate::model::document::Raw;
+use crate::model::document::{Cursor, Raw};
 use crate::model::work;
 use crate::server::Request;
 
 /// Every struct of a list can get defaults and errors, so it costs much more than other values.
 const LISTED_MAP: usize = 5000;
-const VALUE: usize = 1200;
+const CONTAINER: usize = 13_000;
 const BYTE: usize = 10;
 const JUDGEMENT: usize = 20_000;
 /// Of a finding, with those of the other targets.
@@ -18,8 +18,13 @@ pub(crate) fn price(request: &Request) -> usize {
     let objects = request.object.iter().chain(&request.old_object);
     let prices = objects.flat_map(|object| object.0.ever_held()).map(|value| {
         let is_listed_map = value.list_index().is_some() && value.raw() == Raw::Map;
-        let bytes = value.text_size() + value.entry_key().len();
-        bytes * BYTE + if is_listed_map { LISTED_MAP } else { VALUE }
+        let list = is_listed_map.then(|| value.parent()).flatten();
+        let price = match list.map(Cursor::entry_key) {
+            Some("containers" | "initContainers" | "ephemeralContainers") => CONTAINER,
+            Some(_) => LISTED_MAP,
+            None => work::VALUE,
+        };
+        price + (value.text_size() + value.entry_key().len()) * BYTE
     });
     prices.fold(JUDGEMENT, usize::saturating_add)
 }

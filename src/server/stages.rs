@@ -7,9 +7,9 @@ use super::custom::Definitions;
 use super::stored::{Origin, Update};
 use super::{Collection, Objects, Request, Review, Server, allowance, unknown_kind};
 use crate::diagnostic::{Check, Code, Finding, secrecy};
-use crate::model::Object;
 use crate::model::cluster::ObjectSource;
 use crate::model::document::Cursor;
+use crate::model::{Object, work};
 
 /// An object on its way into a cluster.
 #[derive(Clone, Copy)]
@@ -126,7 +126,7 @@ pub(super) fn run(server: Server, kind: &dyn Strategy, write: Write, check: &mut
         if cfg!(feature = "yaml") && server.goes_past_errors {
             passed.append(&mut check.errors);
         }
-        !check.has_errors()
+        !check.has_errors() && !work::is_spent()
     };
     kind.decode(write.object, check);
     if !goes_on(check) || !kind.defaults(write, check) {

@@ -41,6 +41,10 @@ fn add<'f>(
     message: &dyn Display,
 ) -> Found<'f> {
     let start = list.len();
+    if list.last().is_some_and(|last| !last.is_worded()) && work::is_spent() {
+        // Nobody will count them, so the last one stands for this one too.
+        return Found::since(start - 1, list);
+    }
     let is_worded = start < MOST_FINDINGS || start < MOST_WORDED && *bytes < MOST_WORDED_BYTES;
     let finding = match is_worded && !work::is_spent() {
         true => Finding::at(code, at, message.to_string()),

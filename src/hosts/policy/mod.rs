@@ -9,6 +9,7 @@ mod warnings;
 
 pub use lookups::Host;
 pub use reply::Reply;
+use reply::Subject;
 
 use super::payload::Payload;
 use crate::diagnostic::Report;
@@ -32,31 +33,33 @@ pub fn validate(payload: &[u8]) -> Reply {
 
 /// The same from a host that answers the calls of `lookups`.
 pub fn validate_in(host: Host, payload: &[u8]) -> Reply {
+    work::within(ALLOWANCE, || answer(host, payload))
+}
+
+fn answer(host: Host, payload: &[u8]) -> Reply {
+    let unchecked = |subject| Reply::of_report(&ran_out(), &subject, Enforcement::Warn);
     let Payload { settings, request, .. } = match Payload::parse(payload) {
         Ok(parsed) => parsed,
+        Err(_) if work::is_spent() => return unchecked(Subject::unread()),
         Err(error) => {
             let settings = Payload::settings_alone(payload).and_then(|text| read(text).ok());
             let enforcement = settings.map(|settings| settings.enforcement).unwrap_or_default();
             return Reply::of_failure(&error, enforcement);
         }
     };
-    let subject = reply::Subject::of(&request);
-    work::within(ALLOWANCE, || {
-        // Each target gets a copy of the request before it pays for it.
-        let is_affordable = work::afford(payload.len(), READING)
-            && work::afford(settings.len(), READING_SETTINGS)
-            && (payload.len() < QUICK_TO_COPY || work::require(price(&request)));
-        if !is_affordable {
-            return Reply::of_report(&ran_out(), &subject, Enforcement::Warn);
+    let subject = Subject::of(&request);
+    // Each target gets a copy of the request before it pays for it.
+    let is_affordable = work::afford(payload.len(), READING)
+        && work::afford(settings.len(), READING_SETTINGS)
+        && (payload.len() < QUICK_TO_COPY || work::require(price(&request)));
+    match is_affordable.then(|| read(settings)) {
+        Some(Ok(settings)) => {
+            let (report, enforcement) = judge(host, &settings, request);
+            Reply::of_report(&report, &subject, enforcement)
         }
-        match read(settings) {
-            Ok(settings) => {
-                let (report, enforcement) = judge(host, &settings, request);
-                Reply::of_report(&report, &subject, enforcement)
-            }
-            Err(error) => Reply::of_failure(&error, Enforcement::Deny),
-        }
-    })
+        Some(Err(error)) if !work::is_spent() => Reply::of_failure(&error, Enforcement::Deny),
+        _ => unchecked(subject),
+    }
 }
 
 fn judge(host: Host, settings: &Settings, request: Request) -> (Report, Enforcement) {

@@ -49,6 +49,10 @@ impl Subject {
             reads_warnings: !request.user.is_empty(),
         }
     }
+
+    pub fn unread() -> Self {
+        Self { title: "the object".into(), is_whole_object: true, reads_warnings: true }
+    }
 }
 
 impl Reply {

@@ -8,6 +8,7 @@ use serde::ser::{Serialize, Serializer};
 use super::limits::{DEEPEST_NESTING, Limit, MOST_VALUES};
 use super::tree::{Document, Key, NO_NODE, NodeId, Span, Value};
 use super::{Cursor, Raw};
+use crate::model::work;
 
 /// Duplicate keys are kept, for decoding to report.
 pub(crate) fn parse(source: &str) -> serde_json::Result<Document> {
@@ -78,7 +79,9 @@ impl<'de> DeserializeSeed<'de> for Slot<'_> {
         if self.depth > DEEPEST_NESTING {
             return Err(Error::custom(Limit::Nesting));
         }
-        if self.id >= MOST_VALUES {
+        // What could never be judged in time is not read to its end.
+        if self.id >= MOST_VALUES || !work::require((self.id as usize).saturating_mul(work::VALUE))
+        {
             return Err(Error::custom(Limit::Values));
         }
         parser.deserialize_any(self)

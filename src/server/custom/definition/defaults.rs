@@ -4,9 +4,13 @@ use super::subschemas::{Props, single};
 use crate::cel::schema::Schema;
 use crate::model::cluster::FieldValidation;
 use crate::model::document::{Document, Raw};
+use crate::model::work;
 use crate::server::custom::resource::site::Site;
 use crate::server::custom::resource::{decode, extensions, openapi, rules};
 use crate::server::rules::prelude::*;
+
+/// The `work` of one default.
+const VALIDATING: usize = 5000;
 
 /// From a resource to a field in its `apiVersion`, `kind` or `metadata`. None stands for an item.
 type Route<'a> = Vec<Option<&'a str>>;
@@ -18,7 +22,7 @@ pub(super) fn validate(root: Props, schema: &Schema, check: &mut Check) {
 /// The server does not look at defaults below `additionalProperties`.
 fn visit<'a>(source: Props<'a>, schema: &Schema, route: &[Option<&'a str>], check: &mut Check) {
     let route = if schema.is_resource { &[] } else { route };
-    if let Some(default) = source.child("default") {
+    if let Some(default) = source.child("default").filter(|_| work::afford(1, VALIDATING)) {
         validate_value(default, schema, route, check);
     }
     let onwards = |step: Option<&'a str>| match schema.is_resource {
