@@ -108,6 +108,27 @@ fn a_pod_template_gets_the_rules_of_pods_as_advice() {
 }
 
 #[test]
+fn a_mount_needs_its_volume_only_where_no_controller_is_likely_to_add_one() {
+    let anything = json!({"x-kubernetes-preserve-unknown-fields": true});
+    let holding = |fields| json!({"type": "object", "properties": fields});
+    let pod = holding(json!({"containers": anything, "restartPolicy": anything,
+        "nodeName": anything, "hostNetwork": anything}));
+    let own = holding(json!({"spec": pod}));
+    let schema = holding(json!({"template": own, "volumeClaimTemplates": anything,
+        "worker": holding(json!({"template": own}))}));
+    let mounts = json!([{"name": "data", "mountPath": "/data"}]);
+    let container = json!({"name": "app", "image": "app", "volumeMounts": mounts});
+    let template = json!({"spec": {"containers": [container]}});
+    for (spec, status, words) in [
+        (json!({"template": template}), 1, "no volume named"),
+        (json!({"template": template, "volumeClaimTemplates": [{}]}), 0, "1 accepted"),
+        (json!({"worker": {"template": template}}), 0, "1 accepted"),
+    ] {
+        check(schema.clone(), spec, "--deny-warnings").says(status, words);
+    }
+}
+
+#[test]
 fn a_rule_that_does_not_compile_refuses_its_definition_and_leaves_a_resource_unchecked() {
     let schema = numbers_with("self.lenght() > 0");
     pipe(definition(schema.clone()).to_string(), "check").says(1, "not a function");
