@@ -28,17 +28,18 @@ def rows(cases: Path, server: ApiServer, scratch: Path) -> Iterator[Row]:
     ours, scan = medians(5, process(*check, folder), process(SCAN, folder))
     yield slower(f"{many}, against only scanning them", ours, scan, most=2)
     others = [
-        ("kubeconform", peers.kubeconform(server, scratch), "Valid: 1,", 10),
-        ("kubectl-validate", peers.kubectl_validate(release, scratch), "OK", None),
+        ("kubeconform", peers.kubeconform(server, scratch), "Valid: 1,", (20, 10)),
+        ("kubectl-validate", peers.kubectl_validate(release, scratch), "OK", (None, None)),
     ]
-    for name, peer, approval, least in others:
+    for name, peer, approval, targets in others:
         if peer is None:
             yield Row(f"against {name}", "not measured: it is not on PATH")
             continue
         # A peer that finds no schemas would be quick to do nothing.
         if approval not in (said := subprocess.check_output([*peer, DEPLOYMENT], text=True)):
             raise RuntimeError(f"{name} did not check {DEPLOYMENT}: {said}")
-        for what, path in [("the same files", folder), ("one small file", DEPLOYMENT)]:
+        inputs = [("the same files", folder), ("one small file", DEPLOYMENT)]
+        for (what, path), least in zip(inputs, targets, strict=True):
             ours, theirs = medians(5, process(*check, path), process(*peer, path))
             yield faster(f"`check` on {what}, against {name}", ours, theirs, least)
 

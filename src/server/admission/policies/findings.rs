@@ -2,6 +2,7 @@
 
 use super::subject::Subject;
 use crate::cel::language::policy::Expression;
+use crate::diagnostic::Finding;
 use crate::server::OtherObject;
 use crate::server::rules::prelude::*;
 
@@ -43,13 +44,16 @@ impl Speaker<'_> {
         }
     }
 
-    /// Only the first reason is given for each binding.
+    /// Only the first reason is given for each policy.
     pub fn leave_unchecked(&self, way: &[String], why: &str, check: &mut Check) {
-        let start = format!("{} was left unchecked: ", self.name());
+        let policy = self.source.related();
+        let is_of_policy = |said: &Finding| {
+            said.code == Code::UNCHECKED_RULE && said.related.as_deref() == Some(&policy)
+        };
         check.complete = false;
-        if !check.advice.iter().rev().take(100).any(|said| said.message.starts_with(&start)) {
-            let (at, message) = (self.subject.place(way), format_args!("{start}{why}"));
-            check.advise(Code::UNCHECKED_RULE, at, message).related(self.source.related());
+        if !check.advice.iter().rev().take(100).any(is_of_policy) {
+            let message = format_args!("{} was left unchecked: {why}", self.name());
+            check.advise(Code::UNCHECKED_RULE, self.subject.place(way), message).related(policy);
         }
     }
 

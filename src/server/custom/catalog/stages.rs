@@ -54,9 +54,7 @@ impl Entry {
         }
         let lists = [&mut check.errors, &mut check.warnings, &mut check.dropped, &mut check.advice];
         for finding in lists.into_iter().flatten().filter(|it| rests_on_schema(it)) {
-            let may_be_new =
-                finding.code == Code::FIELD_UNKNOWN && !finding.message.contains("did you mean");
-            let way_out = if may_be_new { IF_STALE } else { "" };
+            let way_out = if finding.code == Code::FIELD_UNKNOWN { IF_STALE } else { "" };
             finding.message += &format!(" (by the schema {}{way_out})", self.source);
         }
     }
