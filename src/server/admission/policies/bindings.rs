@@ -32,9 +32,11 @@ pub(super) struct Policy {
     criteria: Criteria,
     /// Its `apiVersion` and `kind`.
     pub param_kind: Option<(String, String)>,
+    #[cfg_attr(not(feature = "crds"), expect(dead_code))]
     pub ignores_failures: bool,
 }
 
+#[cfg_attr(not(feature = "crds"), expect(dead_code))]
 pub(super) struct Binding {
     resource: Option<&'static Resource>,
     pub name: String,
@@ -45,6 +47,7 @@ pub(super) struct Binding {
     pub warns: bool,
 }
 
+#[cfg_attr(not(feature = "crds"), expect(dead_code))]
 pub(super) struct ParamRef {
     pub name: String,
     pub namespace: String,
@@ -53,6 +56,7 @@ pub(super) struct ParamRef {
 }
 
 /// A policy that matches the request, and that has a binding.
+#[cfg_attr(not(feature = "crds"), expect(dead_code))]
 pub(super) struct Bound<'s> {
     pub source: OtherObject,
     pub policy: Arc<Policy>,

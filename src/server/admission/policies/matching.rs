@@ -23,6 +23,7 @@ pub(super) struct Criteria {
 
 pub(super) struct Match<'s> {
     /// In which the object is shown.
+    #[cfg_attr(not(feature = "crds"), expect(dead_code))]
     pub api_version: &'s str,
     /// It holds only if the Namespace, which is unknown, has the right labels.
     pub is_doubtful: bool,

@@ -1,6 +1,5 @@
 //! ValidatingAdmissionPolicy and MutatingAdmissionPolicy, which share all but their last step, and
 //! the webhooks that would match a request.
-#![cfg_attr(not(feature = "crds"), allow(dead_code))]
 
 mod bindings;
 #[cfg(feature = "crds")]
@@ -61,6 +60,7 @@ pub(super) struct Mutations {
     /// One may have changed the object in a way that is unknown.
     pub is_doubtful: Cell<bool>,
     /// The names of the binding and the param, for each that runs in the second round too.
+    #[cfg_attr(not(feature = "crds"), expect(dead_code))]
     repeated: RefCell<BTreeSet<(String, String)>>,
 }
 

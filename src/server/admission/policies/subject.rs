@@ -81,6 +81,7 @@ impl<'a> Subject<'a> {
     }
 
     /// As the validating policies see it.
+    #[cfg(feature = "crds")]
     pub fn is_new_pod(&self) -> bool {
         !self.is_mutable && self.write.old.is_none() && self.is("", "Pod")
     }
