@@ -100,6 +100,22 @@ fn only_what_is_known_to_be_missing_is_a_fault() {
 }
 
 #[test]
+fn a_namespace_exists_if_the_export_has_something_in_it() {
+    let (other, own) = (namespace("Active").replace("shop", "other"), namespace("Active"));
+    let inhabitant = map("b").replace("ConfigMap", "Endpoints");
+    let folder = project(&[
+        ("a.yaml", &map("a")),
+        ("ns.yaml", &own),
+        ("other.yaml", &other),
+        ("inhabited.yaml", &format!("{other}\n---\n{inhabitant}")),
+    ]);
+    for command in ["check a.yaml", "rehearse a.yaml", "check --apply client a.yaml ns.yaml"] {
+        run(&folder, &format!("{command} --state other.yaml")).says(1, "namespace/missing");
+        run(&folder, &format!("{command} --state inhabited.yaml")).says(0, "");
+    }
+}
+
+#[test]
 fn kubectl_needs_the_namespace_first() {
     let folder = project(&[("a.yaml", &map("a")), ("ns.yaml", &namespace("Active"))]);
     run(&folder, "check --complete --apply client a.yaml ns.yaml")

@@ -46,7 +46,7 @@ fn a_secret_keeps_only_its_name_and_keys() {
 
 #[test]
 fn a_kind_without_objects_is_known_to_have_none() {
-    let folder = project(&[("map.yaml", &object("v1", "ConfigMap", "  namespace: shop"))]);
+    let folder = project(&[("map.yaml", &object("v1", "ConfigMap", "  namespace: mall"))]);
     snapshot(&folder, "--output state.json").says(0, "");
     run(&folder, "check --state state.json map.yaml").says(1, "namespace/missing");
     run(&folder, "rehearse --state state.json map.yaml").says(1, "namespace/missing");

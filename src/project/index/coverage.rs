@@ -15,6 +15,8 @@ const KIND: &str = "Snapshot";
 pub(crate) struct Coverage {
     /// Each kind, with a namespace or with None for all.
     collections: BTreeSet<(String, Option<String>)>,
+    /// The namespaces in which it has an object.
+    inhabited: BTreeSet<String>,
     /// Whether a later kubeverdict has written it, in a format that this one does not know.
     pub is_too_new: bool,
 }
@@ -24,7 +26,7 @@ impl Coverage {
     pub fn observe(&mut self, object: &Object) {
         if object.kind() != KIND || !object.api_version().starts_with(&format!("{GROUP}/")) {
             self.collections.insert((object.kind().into(), Some(object.namespace().into())));
-            return;
+            return self.inhabit(object.namespace());
         }
         self.is_too_new |= object.api_version() != API_VERSION;
         for listed in object.0.root().child("covers").into_iter().flat_map(Cursor::children) {
@@ -33,8 +35,25 @@ impl Coverage {
         }
     }
 
+    pub fn inhabit(&mut self, namespace: &str) {
+        if !self.inhabited.contains(namespace) {
+            self.inhabited.insert(namespace.into());
+        }
+    }
+
+    #[cfg(feature = "rehearse")]
+    pub fn vacate(&mut self, namespace: &str) {
+        self.inhabited.remove(namespace);
+    }
+
     pub(super) fn extend(&mut self, other: Self) {
         self.collections.extend(other.collections);
+        self.inhabited.extend(other.inhabited);
+    }
+
+    /// A Namespace exists if something is in it, even where the export has only other Namespaces.
+    pub fn implies(&self, of: Collection, name: &str) -> bool {
+        of == Collection::NAMESPACES && self.inhabited.contains(name)
     }
 
     /// Never the definitions, since aggregated servers bring kinds that none shows.

@@ -147,11 +147,16 @@ impl<'v, 'a> View<'v, 'a> {
             && self.covers(Collection::NAMESPACES)
             && turn(&*namespace.path, namespace.line) > turn(self.path, self.line)
             && !Collection::NAMESPACES.always_has(namespace.object.name())
-            && !self.project.earlier.has(namespace.object.key());
+            && !self.project.earlier.has(namespace.object.key())
+            && !self.export_implies(Collection::NAMESPACES, namespace.object.name());
         if is_late {
             self.comes_later.set(Some(namespace.object.clone()));
         }
         !is_late
+    }
+
+    fn export_implies(&self, of: Collection, name: &str) -> bool {
+        self.state().is_some_and(|state| state.covered.implies(of, name))
     }
 
     pub(super) fn covers(&self, of: Collection) -> bool {
@@ -207,6 +212,7 @@ impl Objects for View<'_, '_> {
                 plain.map_or(Lookup::Unknown, |plain| Lookup::Found(OtherObject::new(&plain)))
             }
             _ if of.always_has(name) => Lookup::Unknown,
+            _ if self.export_implies(of, name) => Lookup::Unknown,
             _ if of == Collection::NAMESPACES
                 && self
                     .project

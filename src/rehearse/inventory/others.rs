@@ -35,6 +35,9 @@ fn position(key: &Key) -> [String; 3] {
 
 impl Others {
     pub fn observe(&mut self, Stored { object, key, origin }: &Stored, cluster: &Cluster) {
+        if *origin == Origin::Snapshot {
+            self.coverage.inhabit(&key.namespace);
+        }
         if !is_kept(key) {
             return;
         }
@@ -58,6 +61,9 @@ impl Others {
 
     pub fn delete(&mut self, key: &Key) {
         self.objects.remove(&position(key));
+        if key.built_in_kind() == "Namespace" {
+            self.coverage.vacate(&key.name);
+        }
     }
 
     /// A snapshot that is written by hand may give a Pod only its class.
@@ -97,6 +103,7 @@ impl Objects for Others {
             places.iter().filter_map(|it| self.objects.get(&[of.kind, it, name].map(String::from)));
         match found.find(|other| other.is_in(of)) {
             Some(other) => Lookup::Found(other.clone()),
+            None if self.coverage.implies(of, name) => Lookup::Unknown,
             None if self.is_complete(of) && !of.always_has(name) => Lookup::Absent,
             None => Lookup::Unknown,
         }
