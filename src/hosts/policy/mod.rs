@@ -19,7 +19,7 @@ use crate::server::running_cluster::{Outlook, Workload};
 use crate::server::{Lookups, Request, Settings, admit, price, ran_out};
 
 /// policy-server refuses a request that takes a second, even under `enforcement: warn`.
-const ALLOWANCE: usize = 180_000_000;
+const ALLOWANCE: usize = 150_000_000;
 /// The `work` of reading one byte of the payload, and that of the settings on top of it.
 const READING: usize = 8;
 const READING_SETTINGS: usize = 16;
