@@ -64,7 +64,7 @@ def built_in() -> Requests:
     yield "5,000 ports, on 20 targets", payload(make("Service", spec={"ports": ports}), 20)
     for count in (5000, 10_000, 30_000, 190_000):
         yield f"{count:,} empty containers", payload(make("Pod", spec={"containers": [{}] * count}))
-    yield "30,000 empty volumes", payload(make("Pod", spec={"volumes": [{}] * 30_000}))
+    yield "36,000 empty volumes", payload(make("Pod", spec={"volumes": [{}] * 36_000}))
     yield "300,000 bad finalizers", payload(make("Namespace", spec={"finalizers": ["-"] * 300_000}))
     yield "110,000 such finalizers", payload(make("Namespace", spec={"finalizers": ["-"] * 110_000}))
     yield "a million numbers", payload(pod(args=[0] * 1_000_000), 20)

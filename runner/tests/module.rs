@@ -149,7 +149,8 @@ fn oversized_objects_get_their_answer_and_no_trap() {
         serde_json::to_string(&policy::as_sent(&objects[0])).unwrap()
     };
     for file in ["pod-20000-env.yaml", "service-5000-ports.yaml"] {
-        assert!(create(&small, &as_json(file)).accepted, "{file}");
+        let reply = create(&small, &as_json(file));
+        assert!(reply.accepted && reply.warnings.is_none(), "{file}: {reply:?}");
     }
     for (object, words) in [
         (read("nesting-100000.json"), "limit of 125 levels"),

@@ -6,7 +6,7 @@ use crate::model::work;
 use crate::server::Request;
 
 /// Every struct of a list can get defaults and errors, so it costs much more than other values.
-const LISTED_MAP: usize = 5000;
+const LISTED_MAP: usize = 3800;
 const CONTAINER: usize = 13_000;
 const BYTE: usize = 10;
 const JUDGEMENT: usize = 20_000;
