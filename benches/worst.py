@@ -66,7 +66,10 @@ def built_in() -> Requests:
         yield f"{count:,} empty containers", payload(make("Pod", spec={"containers": [{}] * count}))
     yield "36,000 empty volumes", payload(make("Pod", spec={"volumes": [{}] * 36_000}))
     yield "300,000 bad finalizers", payload(make("Namespace", spec={"finalizers": ["-"] * 300_000}))
-    yield "110,000 such finalizers", payload(make("Namespace", spec={"finalizers": ["-"] * 110_000}))
+    yield (
+        "110,000 such finalizers",
+        payload(make("Namespace", spec={"finalizers": ["-"] * 110_000})),
+    )
     yield "a million numbers", payload(pod(args=[0] * 1_000_000), 20)
     yield "100,000 keys, on 20 targets", payload(make("ConfigMap", data=keys), 20)
     yield "100,000 unknown fields", payload(pod(**keys))
